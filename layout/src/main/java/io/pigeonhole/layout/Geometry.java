@@ -1,0 +1,67 @@
+package io.pigeonhole.layout;
+
+/**
+ * Where everything lies in the {@code slots} file. The control area is one mapping, and each slot is another.
+ *
+ * <pre>
+ *   |&lt;--------------------- control area -------------------&gt;|
+ *   | Header | Signals | reserved | entry 0 | entry 1 | ...  | slot 0 | slot 1 | ...
+ *   0        1024                 4096                       ^ on a page
+ *
+ *   an entry of the slot table: | SlotState | TenantLog |
+ * </pre>
+ *
+ * @param senders the number of slots
+ * @param slotBytes the capacity of each
+ */
+public record Geometry(int senders, int slotBytes) {
+    public static final int MAX_SENDERS = 1024;
+    public static final int MIN_SLOT_BYTES = 4 << 10;
+    public static final int MAX_SLOT_BYTES = 1 << 30;
+
+    private static final int PAGE = 4096;
+    private static final int SIGNALS = Header.BYTES;
+    private static final int SLOT_TABLE = PAGE;
+    private static final int ENTRY_BYTES = SlotState.BYTES + TenantLog.BYTES;
+
+    public static boolean isValidSenders(int senders) {
+        return senders >= 1 && senders <= MAX_SENDERS;
+    }
+
+    public static boolean isValidSlotBytes(int bytes) {
+        return bytes >= MIN_SLOT_BYTES && bytes <= MAX_SLOT_BYTES && Integer.bitCount(bytes) == 1;
+    }
+
+    public static Signals signals(Region control) {
+        return new Signals(control.slice(SIGNALS, Signals.BYTES));
+    }
+
+    public static SlotState slotState(Region control, int slot) {
+        return new SlotState(control.slice(entryOffset(slot), SlotState.BYTES));
+    }
+
+    public static TenantLog tenantLog(Region control, int slot) {
+        return new TenantLog(
+                control.slice(entryOffset(slot) + SlotState.BYTES, TenantLog.BYTES), slotState(control, slot));
+    }
+
+    public boolean isValid() {
+        return isValidSenders(senders) && isValidSlotBytes(slotBytes);
+    }
+
+    public int controlBytes() {
+        return (entryOffset(senders) + PAGE - 1) & -PAGE;
+    }
+
+    public long slotOffset(int slot) {
+        return controlBytes() + (long) slot * slotBytes;
+    }
+
+    public long fileBytes() {
+        return slotOffset(senders);
+    }
+
+    private static int entryOffset(int slot) {
+        return SLOT_TABLE + slot * ENTRY_BYTES;
+    }
+}

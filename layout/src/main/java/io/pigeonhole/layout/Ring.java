@@ -1,0 +1,89 @@
+package io.pigeonhole.layout;
+
+import static io.pigeonhole.layout.Frame.LINE;
+import static io.pigeonhole.layout.Frame.TRAILER;
+
+/**
+ * A slot's memory: a ring of {@link Frame frames} that grows downward. A position counts the bytes that the slot has
+ * ever carried, and names the boundary {@code position} bytes below the top, modulo the capacity.
+ *
+ * <pre>
+ *   low address                                                           high address
+ *   | free: the last word of each line is 0 | payload 2 ....... S F | payload 1  S F |
+ *                                        ^  ^ position after frame 2                 ^ position 0
+ *                                        the next trailer
+ * </pre>
+ */
+public final class Ring {
+    private final Region region;
+    private final int mask;
+
+    /** Wraps a region whose capacity is a power of two, and at least four lines. */
+    public Ring(Region region) {
+        this.region = region;
+        this.mask = region.capacity() - 1;
+    }
+
+    /** The largest payload in a ring of this capacity: small enough to fit behind any padding. */
+    public static int maxMessageBytes(int capacity) {
+        return capacity / 4;
+    }
+
+    public int maxMessageBytes() {
+        return maxMessageBytes(capacity());
+    }
+
+    public Region region() {
+        return region;
+    }
+
+    public int capacity() {
+        return mask + 1;
+    }
+
+    /** The offset of the payload of the frame that ends at this position. */
+    public int payloadOffset(long end) {
+        return (int) -end & mask;
+    }
+
+    /** The first position above this one at which the ring wraps. No frame crosses it. */
+    public long nextWrap(long position) {
+        return (position | mask) + 1;
+    }
+
+    /** The furthest position at which a frame may end. One line stays free, so the next trailer is never an old one. */
+    public long limit(long freed) {
+        return freed + capacity() - LINE;
+    }
+
+    /** The trailer of the frame that starts at this position, or 0 if there is none yet. */
+    public long trailerAcquire(long start) {
+        return region.getLongAcquire(trailerOffset(start));
+    }
+
+    public void putTrailerRelease(long start, long trailer) {
+        region.putLongRelease(trailerOffset(start), trailer);
+    }
+
+    /** Whether a sender could have written this trailer at this position. */
+    public boolean isValid(long start, long trailer) {
+        int size = Frame.size(trailer);
+        int largest = switch (Frame.kind(trailer)) {
+            case Frame.MESSAGE -> maxMessageBytes();
+            case Frame.PADDING -> Frame.bytes(maxMessageBytes()) - TRAILER;
+            default -> -1;
+        };
+        return size >= 0 && size <= largest && start + Frame.bytes(size) <= nextWrap(start);
+    }
+
+    /** Zeroes the one word in each line that could be read as a trailer. */
+    public void clear(long from, long to) {
+        for (int i = 0, lines = (int) ((to - from) / LINE); i < lines; i++) {
+            region.putLong(trailerOffset(from + (long) i * LINE), 0);
+        }
+    }
+
+    private int trailerOffset(long start) {
+        return (-(int) start - TRAILER) & mask;
+    }
+}

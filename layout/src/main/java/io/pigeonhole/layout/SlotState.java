@@ -1,0 +1,93 @@
+package io.pigeonhole.layout;
+
+/**
+ * The words that a slot's sender and the receiver share: the head of the slot's entry in the slot table.
+ *
+ * <pre>
+ *     0  tenancy    epoch:56 fault:8; changes when a sender joins or the slot goes out of service
+ *   128  position   by the sender: the end of its last frame, stored after the frame
+ *   256  handled    by the receiver: frames that end at or before this are done with
+ *   264  delivered  by the receiver: the end of the last message that a handler has seen
+ *   384  freed      by the receiver: lines before this are cleared, and the sender's again
+ * </pre>
+ *
+ * The epoch counts the slot's senders. At 0 the slot's memory is not allocated, and nobody may read it.
+ */
+public final class SlotState {
+    private static final int APART = 2 * Frame.LINE;
+    private static final int TENANCY = 0;
+    private static final int POSITION = TENANCY + APART;
+    private static final int HANDLED = POSITION + APART;
+    private static final int DELIVERED = HANDLED + Long.BYTES;
+    private static final int FREED = HANDLED + APART;
+    public static final int BYTES = FREED + APART;
+
+    private static final int EPOCH_SHIFT = 8;
+    private static final long FAULT_MASK = (1 << EPOCH_SHIFT) - 1;
+    private static final long MAX_POSITION = 1L << 62;
+
+    private final Region region;
+
+    public SlotState(Region region) {
+        this.region = region;
+    }
+
+    /** Whether a word read from shared memory can be a position. */
+    public static boolean isPosition(long word) {
+        return word >= 0 && word < MAX_POSITION && word % Frame.LINE == 0;
+    }
+
+    public long epoch() {
+        return region.getLongAcquire(TENANCY) >>> EPOCH_SHIFT;
+    }
+
+    /** Publishes the next {@link Tenant}. Only the holder of the slot's lock may call it. */
+    public void nextEpoch() {
+        region.getAndAddLong(TENANCY, 1 << EPOCH_SHIFT);
+    }
+
+    /** Whether the slot is in service and still in this epoch, in one load. */
+    public boolean isHeldBy(long epoch) {
+        return region.getLongAcquire(TENANCY) == epoch << EPOCH_SHIFT;
+    }
+
+    public boolean isInService() {
+        return (region.getLongAcquire(TENANCY) & FAULT_MASK) == 0;
+    }
+
+    public void takeOutOfService() {
+        region.getAndBitwiseOrLong(TENANCY, 1);
+    }
+
+    public long positionAcquire() {
+        return region.getLongAcquire(POSITION);
+    }
+
+    public void putPositionRelease(long position) {
+        region.putLongRelease(POSITION, position);
+    }
+
+    public long handledAcquire() {
+        return region.getLongAcquire(HANDLED);
+    }
+
+    public void putHandledRelease(long position) {
+        region.putLongRelease(HANDLED, position);
+    }
+
+    public long deliveredAcquire() {
+        return region.getLongAcquire(DELIVERED);
+    }
+
+    public void putDeliveredRelease(long position) {
+        region.putLongRelease(DELIVERED, position);
+    }
+
+    public long freedAcquire() {
+        return region.getLongAcquire(FREED);
+    }
+
+    public void putFreedRelease(long position) {
+        region.putLongRelease(FREED, position);
+    }
+}

@@ -1,0 +1,194 @@
+package io.pigeonhole.protocol;
+
+import static io.pigeonhole.layout.Frame.LINE;
+
+import io.pigeonhole.layout.Frame;
+import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.SlotState;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The receiver's side of a slot, as a cursor: {@link #next} finds a message, {@link #advance} moves past it and
+ * {@link #commit} tells the sender. Always {@code freed <= handled <= position}.
+ *
+ * <p>A word that cannot be right takes the slot out of service, and the reader then finds nothing.
+ */
+public final class SlotReader {
+    private static final int MAX_CHUNK = 4096;
+    private static final int IDLE_CHUNK = 4 * LINE;
+    private static final int MIN_PREFETCH = 4 * LINE;
+    private static final int MAX_PREFETCH = 4096;
+
+    private final int slot;
+    private final Ring ring;
+    private final SlotState state;
+    private final int chunk;
+    private long position;
+    private long handled;
+    private long freed;
+    private long delivered;
+    private boolean inService;
+
+    private long trailer;
+    private long end;
+
+    /** Goes on from where the last receiver stopped, and finishes its clearing. */
+    public SlotReader(int slot, Ring ring, SlotState state) {
+        this.slot = slot;
+        this.ring = ring;
+        this.state = state;
+        this.chunk = Math.min(MAX_CHUNK, ring.capacity() / 8);
+        long storedHandled = state.handledAcquire();
+        long storedFreed = state.freedAcquire();
+        if (state.isInService()
+                && SlotState.isPosition(storedHandled)
+                && SlotState.isPosition(storedFreed)
+                && storedFreed <= storedHandled
+                && storedHandled <= ring.limit(storedFreed)) {
+            inService = true;
+            position = storedHandled;
+            handled = storedHandled;
+            freed = storedFreed;
+            delivered = state.deliveredAcquire();
+            free(handled);
+        } else {
+            fault();
+        }
+    }
+
+    public int slot() {
+        return slot;
+    }
+
+    /** The end of the last frame that the cursor has passed. */
+    public long position() {
+        return position;
+    }
+
+    /** Finds the next message, passing over padding. Until {@link #advance}, it finds the same one again. */
+    public boolean next() {
+        while (true) {
+            long found = ring.trailerAcquire(position); // [frame] acquire
+            if (found == 0) {
+                return false;
+            }
+            int bytes = Frame.bytes(Frame.size(found));
+            if (!inService || !ring.isValid(position, found) || position + bytes > ring.limit(freed)) {
+                return fault();
+            }
+            if (Frame.kind(found) == Frame.MESSAGE) {
+                trailer = found;
+                end = position + bytes;
+                if (bytes > MIN_PREFETCH) {
+                    prefetch(bytes);
+                }
+                return true;
+            }
+            skipPadding(bytes);
+        }
+    }
+
+    public int tag() {
+        return Frame.tag(trailer);
+    }
+
+    public int size() {
+        return Frame.size(trailer);
+    }
+
+    public int payloadOffset() {
+        return ring.payloadOffset(end);
+    }
+
+    /** The position of the message that {@link #next} found. */
+    public long messagePosition() {
+        return end;
+    }
+
+    /** Records that a handler is about to see the message, so that a later delivery is known for a repeat. */
+    public void markDelivered() {
+        if (end > delivered) {
+            state.putDeliveredRelease(end);
+            VarHandle.storeStoreFence(); // before anything that the handler does
+        }
+    }
+
+    /** Whether an earlier receiver, or a handler that threw, has seen the message. */
+    public boolean isRepeat() {
+        return end <= delivered;
+    }
+
+    /** The handler threw: the message stays, and will be a repeat. */
+    public void fail() {
+        delivered = Math.max(delivered, end);
+    }
+
+    /** The handler left the message untouched: it stays, and is no more a repeat than it was. */
+    public void defer() {
+        state.putDeliveredRelease(Math.max(delivered, position));
+    }
+
+    public void advance() {
+        position = end;
+    }
+
+    /** Marks all that the cursor has passed as handled. Less than a chunk is left uncleared. */
+    public void commit() {
+        if (handled != position) {
+            handled = position;
+            state.putHandledRelease(position); // [handled] release
+            if (handled - freed >= chunk) {
+                free(handled);
+            }
+        }
+    }
+
+    /** Clears a few lines, for a caller with nothing better to do: a whole chunk would stand in the way of a reply. */
+    public void tidy() {
+        if (freed != handled) {
+            free(Math.min(handled, freed + IDLE_CHUNK));
+        }
+    }
+
+    /** Whether a frame is waiting. Slower than {@link #next}, and also notices a trailer that was erased. */
+    public boolean hasFrame() {
+        if (!inService) {
+            return false;
+        }
+        long published = state.positionAcquire(); // [position] acquire
+        if (ring.trailerAcquire(position) != 0) {
+            return true;
+        }
+        return published > position && fault();
+    }
+
+    private void skipPadding(int bytes) {
+        boolean committed = handled == position;
+        position += bytes;
+        if (committed) {
+            commit();
+        }
+    }
+
+    /** Hardware prefetch loses track of frames that descend while their payloads ascend, so load the lines top down. */
+    private void prefetch(int bytes) {
+        for (int below = Math.max(LINE, bytes - MAX_PREFETCH); below < bytes; below += LINE) {
+            ring.trailerAcquire(position + below);
+        }
+    }
+
+    private void free(long to) {
+        VarHandle.storeStoreFence(); // [clear] release: handled is visible before any trailer vanishes
+        ring.clear(freed, to);
+        freed = to;
+        state.putFreedRelease(to); // [freed] release
+    }
+
+    private boolean fault() {
+        if (inService || state.isInService()) {
+            state.takeOutOfService();
+        }
+        inService = false;
+        return false;
+    }
+}

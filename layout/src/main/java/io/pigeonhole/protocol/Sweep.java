@@ -1,0 +1,173 @@
+package io.pigeonhole.protocol;
+
+import static io.pigeonhole.layout.Signals.ALL_SLOTS;
+import static io.pigeonhole.layout.Signals.MAY_SLEEP;
+import static io.pigeonhole.layout.Signals.SLEEPING;
+
+import io.pigeonhole.layout.Signals;
+import java.util.Arrays;
+
+/**
+ * Decides which slots the receiver looks at: the busy ones in every poll and in turn, the quiet ones now and then. It
+ * keeps a private list of the busy slots, rebuilt only when the global flag changes.
+ */
+public final class Sweep {
+    /** The backstop looks at one quiet slot in this many polls. */
+    public static final int BACKSTOP_POLLS = 32;
+
+    /** A bit is lowered when its slots have been quiet for this many polls. */
+    public static final int QUIET_POLLS = 1 << 16;
+
+    /** After this many messages without a pause, senders are spared the fence again. */
+    public static final int STREAM_MESSAGES = 1024;
+
+    private final GlobalFlag flag;
+
+    private SlotReader[] readers = {};
+    private long[] quietAt = {};
+    private SlotReader[] busy = {};
+    private int busyCount;
+
+    private long word;
+
+    /** Bits lowered lately. Their slots stay in the sweep, where a send that raced the lowering is found at once. */
+    private long cooling;
+
+    private int cursor;
+    private int backstopCursor;
+    private int polls;
+    private int streak;
+
+    public Sweep(GlobalFlag flag) {
+        this.flag = flag;
+    }
+
+    /** Adds a slot, raising its bit if it holds a frame. */
+    public void add(SlotReader reader) {
+        int count = readers.length + 1;
+        readers = Arrays.copyOf(readers, count);
+        readers[count - 1] = reader;
+        quietAt = Arrays.copyOf(quietAt, count);
+        busy = Arrays.copyOf(busy, count);
+        lookAt(reader);
+        listBusy();
+    }
+
+    /** Starts a poll, and returns how many calls of {@link #next} visit every busy slot. */
+    public int begin() {
+        if ((++polls & (BACKSTOP_POLLS - 1)) == 0) {
+            patrol();
+        }
+        if (flag.load() != word) {
+            listBusy();
+        }
+        return busyCount;
+    }
+
+    /** The next busy slot. The cursor has moved on by the time a handler runs, so one that throws starves nobody. */
+    public SlotReader next() {
+        int at = cursor < busyCount ? cursor : 0;
+        cursor = at + 1;
+        return busy[at];
+    }
+
+    /** Counts handled messages, to notice a stream. */
+    public void countHandled(int messages) {
+        if ((word & MAY_SLEEP) != 0) {
+            streak += messages;
+            if (streak >= STREAM_MESSAGES) {
+                flag.stayAwake();
+            }
+        }
+    }
+
+    /**
+     * Asks senders to fence.
+     *
+     * @return whether an unfenced send may be under way, so that {@link #lookAtAll} must follow soon
+     */
+    public boolean announceSleep() {
+        streak = 0;
+        return flag.announceSleep();
+    }
+
+    /** Lowers every bit and sets SLEEPING, unless a frame turns up. Follows {@link #announceSleep}. */
+    public boolean trySleep() {
+        lower(flag.load() & ALL_SLOTS);
+        cooling = 0;
+        return flag.trySleep();
+    }
+
+    /** Lowers bits, looks at their slots once more, and raises again those with a frame. */
+    public void lower(long bits) {
+        if (bits != 0) {
+            flag.lower(bits);
+            lookAt(bits);
+        }
+    }
+
+    /** The whole backstop at once: raises the bit of every slot that holds a frame. */
+    public void lookAtAll() {
+        lookAt(ALL_SLOTS);
+    }
+
+    private void lookAt(long bits) {
+        for (SlotReader reader : readers) {
+            if ((bits & bitOf(reader)) != 0) {
+                lookAt(reader);
+            }
+        }
+    }
+
+    private void lookAt(SlotReader reader) {
+        if (reader.hasFrame()) {
+            flag.restore(bitOf(reader));
+        }
+    }
+
+    private void patrol() {
+        if (busyCount < readers.length) {
+            backstopCursor = backstopCursor + 1 < readers.length ? backstopCursor + 1 : 0;
+            SlotReader reader = readers[backstopCursor];
+            if ((word & bitOf(reader)) == 0) {
+                lookAt(reader);
+            }
+        }
+        if ((polls & (QUIET_POLLS - 1)) == 0) {
+            lowerQuiet();
+        }
+    }
+
+    private void lowerQuiet() {
+        long quiet = word & ALL_SLOTS;
+        for (int i = 0; i < readers.length; i++) {
+            if (quietAt[i] != readers[i].position()) {
+                quietAt[i] = readers[i].position();
+                quiet &= ~bitOf(readers[i]);
+            }
+        }
+        if ((quiet | cooling) != 0) {
+            lower(quiet);
+            cooling = quiet;
+            listBusy();
+        }
+    }
+
+    private void listBusy() {
+        word = flag.load();
+        if ((word & SLEEPING) != 0) {
+            flag.wake();
+            word &= ~SLEEPING;
+        }
+        busyCount = 0;
+        for (SlotReader reader : readers) {
+            if (((word | cooling) & bitOf(reader)) != 0) {
+                busy[busyCount++] = reader;
+            }
+        }
+    }
+
+    private static long bitOf(SlotReader reader) {
+        return Signals.bitOf(reader.slot());
+    }
+}

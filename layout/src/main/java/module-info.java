@@ -1,0 +1,10 @@
+/** The bytes of a mailbox and the protocol on them. Internal to Pigeonhole: not an API. */
+@SuppressWarnings("module") // io.pigeonhole is compiled after this module
+module io.pigeonhole.layout {
+    requires static org.jspecify;
+
+    exports io.pigeonhole.layout to
+            io.pigeonhole;
+    exports io.pigeonhole.protocol to
+            io.pigeonhole;
+}
