@@ -1,0 +1,165 @@
+package io.pigeonhole;
+
+import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.Signals;
+import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.protocol.SlotReader;
+import io.pigeonhole.protocol.Sweep;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
+final class Dispatcher {
+    /** The most that one poll takes from one slot. */
+    static final int BATCH = 256;
+
+    private final ReceiverSeat seat;
+    private final Gate gate;
+    private final Signals signals;
+    private final Sweep sweep;
+    private final boolean manualCommit;
+    private final @Nullable Roster roster;
+    private final List<SlotReader> readers = new ArrayList<>();
+    private final @Nullable Message[] messages;
+    private long changes;
+    private boolean deferred;
+    private @Nullable SlotReader failed;
+    private long failedPosition;
+
+    Dispatcher(ReceiverSeat seat, Gate gate, Sweep sweep, ReceiverOptions options) {
+        this.seat = seat;
+        this.gate = gate;
+        this.sweep = sweep;
+        this.signals = seat.files.signals;
+        this.manualCommit = options.manualCommit;
+        this.roster = options.listener == null ? null : new Roster(seat.files, options.listener);
+        this.messages = new Message[seat.files.geometry.senders()];
+        attachNewSlots();
+        if (roster != null) {
+            roster.forgetTheDeparted();
+        }
+    }
+
+    int poll(MessageHandler handler, int limit) {
+        if (hasChanges()) {
+            attachNewSlots();
+        }
+        int handled = 0;
+        for (int left = sweep.begin(); left > 0 && handled < limit; left--) {
+            SlotReader reader = sweep.next();
+            if (reader.next()) {
+                handled += deliver(reader, handler, Math.min(BATCH, limit - handled));
+            } else {
+                reader.tidy();
+            }
+        }
+        if (roster != null) {
+            roster.update();
+        }
+        return handled;
+    }
+
+    /** Whether a peer has joined or left since the last poll. */
+    boolean hasChanges() {
+        return signals.changesAcquire() != changes;
+    }
+
+    /** Whether a handler has deferred a message since this was last asked. */
+    boolean takeDeferred() {
+        boolean was = deferred;
+        deferred = false;
+        return was;
+    }
+
+    void commit() {
+        seat.checkCurrent();
+        for (int i = 0; i < readers.size(); i++) {
+            readers.get(i).commit();
+        }
+    }
+
+    boolean skipFailed() {
+        seat.checkCurrent();
+        SlotReader reader = failed;
+        failed = null;
+        if (reader == null || !reader.next() || reader.messagePosition() != failedPosition) {
+            return false;
+        }
+        pass(reader);
+        return true;
+    }
+
+    private int deliver(SlotReader reader, MessageHandler handler, int limit) {
+        Message message = Objects.requireNonNull(messages[reader.slot()]);
+        int handled = 0;
+        do {
+            if (roster != null) {
+                roster.beforeMessage(reader.slot());
+            }
+            if (gate.isClosed() || !show(reader, message, handler)) {
+                break;
+            }
+            pass(reader);
+        } while (++handled < limit && reader.next());
+        sweep.countHandled(handled);
+        return handled;
+    }
+
+    private boolean show(SlotReader reader, Message message, MessageHandler handler) {
+        reader.markDelivered();
+        try {
+            if (message.showTo(handler)) {
+                return true;
+            }
+        } catch (Throwable e) {
+            reader.fail();
+            failed = reader;
+            failedPosition = reader.messagePosition();
+            throw e;
+        }
+        reader.defer();
+        deferred = true;
+        return false;
+    }
+
+    private void pass(SlotReader reader) {
+        reader.advance();
+        if (!manualCommit) {
+            reader.commit();
+        }
+    }
+
+    private void attachNewSlots() {
+        long seen = signals.changesAcquire();
+        seat.checkCurrent();
+        for (int slot = 0; slot < messages.length; slot++) {
+            if (messages[slot] == null && seat.files.state(slot).epoch() != 0) {
+                attach(slot);
+            }
+        }
+        changes = seen;
+        if (roster != null) {
+            roster.noteChange();
+        }
+    }
+
+    private void attach(int slot) {
+        MailboxFiles files = seat.files;
+        try {
+            Ring ring = files.loadedRing(slot);
+            SlotState state = files.state(slot);
+            SlotReader reader = new SlotReader(slot, ring, state);
+            messages[slot] = new Message(reader, ring.region(), state, files.tenants(slot));
+            readers.add(reader);
+            sweep.add(reader);
+            if (roster != null) {
+                roster.add(reader);
+            }
+        } catch (IOException e) {
+            throw files.directory.failure("map slot " + slot + " of", e);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+package io.pigeonhole;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A directory in which processes on one host leave messages for one receiver. Whoever opens it first creates it.
+ *
+ * <pre>{@code
+ * try (Mailbox orders = Mailbox.open("orders"); Sender sender = orders.sender("gateway")) {
+ *     sender.send("buy 100".getBytes(UTF_8));
+ * }
+ * try (Mailbox orders = Mailbox.open("orders"); Receiver receiver = orders.receiver()) {
+ *     receiver.receive(m -> System.out.println(new String(m.toByteArray(), UTF_8)), Duration.ofSeconds(5));
+ * }
+ * }</pre>
+ *
+ * Messages outlive processes, but not a reboot.
+ */
+public final class Mailbox implements AutoCloseable {
+    private final MailboxFiles files;
+    private final List<Gate> gates = new ArrayList<>();
+    private boolean closed;
+
+    private Mailbox(MailboxFiles files) {
+        this.files = files;
+    }
+
+    /** Opens or creates the mailbox of this name in the {@linkplain #defaultDirectory default directory}. */
+    public static Mailbox open(String name) {
+        return open(pathOf(name));
+    }
+
+    /** Opens the mailbox in this directory, or creates it with the default options. */
+    public static Mailbox open(Path directory) {
+        return open(directory, MailboxOptions.defaults());
+    }
+
+    /**
+     * Opens or creates the mailbox in this directory, which is best on a memory file system such as {@code /dev/shm}.
+     *
+     * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
+     */
+    public static Mailbox open(Path directory, MailboxOptions options) {
+        return new Mailbox(new MailboxDirectory(directory).open(options));
+    }
+
+    /**
+     * Where named mailboxes live: {@code $PIGEONHOLE_DIR} if it is set, or else {@code pigeonhole-<uid>} in
+     * {@code /dev/shm}, or in the temporary directory where there is none. It is created if it is missing.
+     *
+     * @throws MailboxException if another user owns it
+     */
+    public static Path defaultDirectory() {
+        return MailboxNames.directory();
+    }
+
+    /** The directory of the mailbox of this name. */
+    public static Path pathOf(String name) {
+        return MailboxNames.pathOf(name);
+    }
+
+    /**
+     * Deletes a mailbox with its unread messages. Other files in its directory stay, and so does the directory then.
+     *
+     * @return false if there was no mailbox
+     * @throws MailboxBusyException if any process has it open, this one included
+     */
+    public static boolean delete(Path directory) {
+        return new MailboxDirectory(directory).delete();
+    }
+
+    /**
+     * Takes a slot for an unnamed sender. With none to spare, it goes on behind another unnamed one's unread messages.
+     *
+     * @throws MailboxBusyException if no slot is free
+     */
+    public Sender sender() {
+        return join("");
+    }
+
+    /**
+     * Takes a slot under a name of up to 96 bytes in UTF-8. A name that returns goes on behind its own unread messages,
+     * so their order holds across restarts.
+     *
+     * @throws MailboxBusyException if a live sender has the name, or no slot is free
+     */
+    public Sender sender(String name) {
+        MailboxNames.checkSenderName(name);
+        return join(name);
+    }
+
+    /**
+     * Becomes the mailbox's one receiver.
+     *
+     * @throws MailboxBusyException if it has one
+     */
+    public Receiver receiver() {
+        return receiver(ReceiverOptions.defaults());
+    }
+
+    /** As {@link #receiver()}, with options. */
+    public Receiver receiver(ReceiverOptions options) {
+        Receiver receiver = tryReceive(options);
+        if (receiver == null) {
+            throw new MailboxBusyException(
+                    occupied() + ", and the limit is one; close it, or stand by with receiver(Duration)");
+        }
+        return receiver;
+    }
+
+    /**
+     * Stands by until the mailbox has no receiver, and takes over.
+     *
+     * @throws MailboxTimeoutException if the other receiver stays alive
+     */
+    public Receiver receiver(Duration timeout) {
+        return receiver(ReceiverOptions.defaults(), timeout);
+    }
+
+    /** As {@link #receiver(Duration)}, with options. */
+    public Receiver receiver(ReceiverOptions options, Duration timeout) {
+        Wait wait = new Wait().begin(timeout);
+        do {
+            Receiver receiver = tryReceive(options);
+            if (receiver != null) {
+                return receiver;
+            }
+        } while (wait.pauseOn(files));
+        throw new MailboxTimeoutException(occupied() + " after " + wait);
+    }
+
+    /** The mailbox's directory, as an absolute path. */
+    public Path path() {
+        return files.directory.path;
+    }
+
+    /** The number of slots and their size, both stated. */
+    public MailboxOptions options() {
+        return MailboxOptions.defaults()
+                .withSenders(files.geometry.senders())
+                .withSlotBytes(files.geometry.slotBytes());
+    }
+
+    /** Closes the senders and the receiver that came from this object. The files and unread messages stay. */
+    @Override
+    public void close() {
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+        }
+        try (var unused = files.locks) {
+            for (Gate gate : gates) {
+                gate.close();
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return files.toString();
+    }
+
+    private synchronized Sender join(String name) {
+        checkOpen();
+        Sender sender = new Sender(new SlotChooser(files, name).take());
+        track(sender.gate);
+        return sender;
+    }
+
+    private synchronized @Nullable Receiver tryReceive(ReceiverOptions options) {
+        Objects.requireNonNull(options, "options");
+        checkOpen();
+        ReceiverSeat seat = ReceiverSeat.tryTake(files);
+        if (seat == null) {
+            return null;
+        }
+        try {
+            Receiver receiver = new Receiver(seat, options);
+            track(receiver.gate);
+            return receiver;
+        } catch (RuntimeException e) {
+            seat.vacate();
+            throw e;
+        }
+    }
+
+    private void track(Gate gate) {
+        for (int i = gates.size() - 1; i >= 0; i--) {
+            if (gates.get(i).isClosed()) {
+                gates.remove(i);
+            }
+        }
+        gates.add(gate);
+    }
+
+    private String occupied() {
+        return files + " has a live receiver (pid " + files.signals.receiverPid() + ")";
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the mailbox " + files + " is closed");
+        }
+    }
+}

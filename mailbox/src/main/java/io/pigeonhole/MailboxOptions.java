@@ -1,0 +1,100 @@
+package io.pigeonhole;
+
+import io.pigeonhole.layout.Geometry;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to create a mailbox. Immutable. An option stated by a {@code with} method must match a mailbox that exists; the
+ * others accept whatever it has.
+ */
+public final class MailboxOptions {
+    private static final int DEFAULT_SENDERS = 32;
+    private static final int DEFAULT_SLOT_BYTES = 1 << 20;
+    private static final int UNSTATED = 0;
+    private static final MailboxOptions DEFAULTS = new MailboxOptions(UNSTATED, UNSTATED, null);
+
+    private final int senders;
+    private final int slotBytes;
+    private final @Nullable String group;
+
+    private MailboxOptions(int senders, int slotBytes, @Nullable String group) {
+        this.senders = senders;
+        this.slotBytes = slotBytes;
+        this.group = group;
+    }
+
+    /** States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user. */
+    public static MailboxOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Sets the number of slots, from 1 to 1,024. A slot takes memory only once a sender has used it. */
+    public MailboxOptions withSenders(int senders) {
+        if (!Geometry.isValidSenders(senders)) {
+            throw new IllegalArgumentException(
+                    "senders must be from 1 to " + Geometry.MAX_SENDERS + ", not " + senders);
+        }
+        return new MailboxOptions(senders, slotBytes, group);
+    }
+
+    /** Sets the size of each slot: a power of two from 4 KiB to 1 GiB. A message may fill a quarter of it. */
+    public MailboxOptions withSlotBytes(int slotBytes) {
+        if (!Geometry.isValidSlotBytes(slotBytes)) {
+            throw new IllegalArgumentException("slot bytes must be a power of two from " + Geometry.MIN_SLOT_BYTES
+                    + " to " + Geometry.MAX_SLOT_BYTES + ", not " + slotBytes);
+        }
+        return new MailboxOptions(senders, slotBytes, group);
+    }
+
+    /** Shares the mailbox with a Unix group, by name or number. Its members must be able to reach the directory. */
+    public MailboxOptions withUnixGroup(String group) {
+        if (group.isBlank()) {
+            throw new IllegalArgumentException("the Unix group is blank; give its name or number");
+        }
+        return new MailboxOptions(senders, slotBytes, group);
+    }
+
+    /** The number of slots. */
+    public int senders() {
+        return senders == UNSTATED ? DEFAULT_SENDERS : senders;
+    }
+
+    /** The size of each slot. */
+    public int slotBytes() {
+        return slotBytes == UNSTATED ? DEFAULT_SLOT_BYTES : slotBytes;
+    }
+
+    /** The Unix group, if one was stated. */
+    public Optional<String> unixGroup() {
+        return Optional.ofNullable(group);
+    }
+
+    boolean accepts(Geometry geometry) {
+        return (senders == UNSTATED || senders == geometry.senders())
+                && (slotBytes == UNSTATED || slotBytes == geometry.slotBytes());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof MailboxOptions that
+                && senders == that.senders
+                && slotBytes == that.slotBytes
+                && Objects.equals(group, that.group);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(senders, slotBytes, group);
+    }
+
+    /** Lists the stated options. */
+    @Override
+    public String toString() {
+        return "defaults()"
+                + (senders == UNSTATED ? "" : ".withSenders(" + senders + ")")
+                + (slotBytes == UNSTATED ? "" : ".withSlotBytes(" + slotBytes + ")")
+                + (group == null ? "" : ".withUnixGroup(" + group + ")");
+    }
+}

@@ -1,0 +1,137 @@
+package io.pigeonhole;
+
+import io.pigeonhole.protocol.Sweep;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.Objects;
+
+/**
+ * Takes the messages of a mailbox, each sender's in order, with the senders in turn. It belongs to one thread at a
+ * time. If it dies its successor loses nothing, and sees again at most the message that was in hand.
+ */
+public final class Receiver implements AutoCloseable {
+    final Gate gate;
+    private final ReceiverSeat seat;
+    private final Dispatcher dispatcher;
+    private final Sleeper sleeper;
+
+    Receiver(ReceiverSeat seat, ReceiverOptions options) {
+        Sweep sweep = new Sweep(seat.flag);
+        this.seat = seat;
+        this.gate = new Gate(seat, " was called from inside a handler or from two threads; let the first call return");
+        this.dispatcher = new Dispatcher(seat, gate, sweep, options);
+        this.sleeper = new Sleeper(seat, gate, sweep, dispatcher, options);
+    }
+
+    /** Handles the waiting messages, up to 256 from each sender, and returns how many. It never waits. */
+    public int poll(MessageHandler handler) {
+        return poll(handler, Integer.MAX_VALUE);
+    }
+
+    /** As {@link #poll(MessageHandler)}, with a limit on the total. The next poll starts with the next sender. */
+    public int poll(MessageHandler handler, int limit) {
+        Objects.requireNonNull(handler, "handler");
+        if (limit < 0) {
+            throw new IllegalArgumentException("the limit must be 0 or more, not " + limit);
+        }
+        gate.enter();
+        try {
+            return dispatcher.poll(handler, limit);
+        } finally {
+            gate.exit();
+        }
+    }
+
+    /**
+     * Polls, and if there is nothing, spins briefly and then sleeps until there is. A sleep lasts whole milliseconds.
+     *
+     * @return how many messages were handled: 0 after the timeout, a {@link #wakeup} or a {@link Message#defer}
+     * @throws MailboxException if the thread is interrupted, or the mailbox's files are deleted or replaced
+     * @throws IllegalStateException if the receiver is closed, before or during the wait
+     */
+    public int receive(MessageHandler handler, Duration timeout) {
+        Objects.requireNonNull(handler, "handler");
+        Objects.requireNonNull(timeout, "timeout");
+        gate.enter();
+        try {
+            dispatcher.takeDeferred();
+            int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
+            return handled > 0 || dispatcher.takeDeferred() ? handled : sleeper.await(handler, Wait.nanos(timeout));
+        } finally {
+            gate.exit();
+        }
+    }
+
+    /** Makes the {@link #receive} that is waiting, or else the next that would, return. Any thread may call it. */
+    public void wakeup() {
+        sleeper.wakeup();
+    }
+
+    /**
+     * Lets a message end the selector's next {@code select}, so that one thread can serve sockets and mailboxes. Call it
+     * before each {@code select}, and poll after each. Ignore the selected keys whose attachment is this receiver.
+     *
+     * <pre>{@code
+     * selector.select(onKey, Math.min(orders.prepareSelect(selector), quotes.prepareSelect(selector)));
+     * orders.poll(onOrder);
+     * quotes.poll(onQuote);
+     * }</pre>
+     *
+     * @return the longest that the {@code select} may last, from 1 to 100 milliseconds
+     * @throws MailboxException if the mailbox's files are deleted or replaced
+     */
+    public long prepareSelect(Selector selector) {
+        Objects.requireNonNull(selector, "selector");
+        gate.enter();
+        try {
+            return sleeper.prepareSelect(selector, this);
+        } finally {
+            gate.exit();
+        }
+    }
+
+    /**
+     * Counts as handled every message whose handler has returned. A handler may call it too. Only a receiver
+     * {@linkplain ReceiverOptions#withManualCommit with manual commit} needs to.
+     */
+    public void commit() {
+        if (gate.isInside()) {
+            dispatcher.commit();
+            return;
+        }
+        gate.enter();
+        try {
+            dispatcher.commit();
+        } finally {
+            gate.exit();
+        }
+    }
+
+    /**
+     * Drops the message whose handler threw last, as if the handler had returned: the way past one that always fails.
+     *
+     * @return false if there is none, or it has been handled since
+     */
+    public boolean skipFailed() {
+        gate.enter();
+        try {
+            return dispatcher.skipFailed();
+        } finally {
+            gate.exit();
+        }
+    }
+
+    /**
+     * Makes way for another receiver, from any thread, without committing. A waiting {@link #receive} throws. A handler
+     * that is running finishes first, and the mailbox is held until it does.
+     */
+    @Override
+    public void close() {
+        gate.close();
+    }
+
+    @Override
+    public String toString() {
+        return seat.toString();
+    }
+}

@@ -1,0 +1,55 @@
+package io.pigeonhole;
+
+import java.time.Duration;
+import java.util.Objects;
+import org.agrona.concurrent.IdleStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** How a receiver waits, when it counts a message as handled, and whom it tells about senders. Immutable. */
+public final class ReceiverOptions {
+    private static final ReceiverOptions DEFAULTS = new ReceiverOptions(50_000, null, false, null);
+
+    final long spinNanos;
+    final @Nullable IdleStrategy idleStrategy;
+    final boolean manualCommit;
+    final @Nullable SenderListener listener;
+
+    private ReceiverOptions(
+            long spinNanos,
+            @Nullable IdleStrategy idleStrategy,
+            boolean manualCommit,
+            @Nullable SenderListener listener) {
+        this.spinNanos = spinNanos;
+        this.idleStrategy = idleStrategy;
+        this.manualCommit = manualCommit;
+        this.listener = listener;
+    }
+
+    /** Spins for 50 microseconds and then sleeps, and counts a message as handled when its handler returns. */
+    public static ReceiverOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Sets how long {@code receive} spins before it sleeps on the bell, in place of any idle strategy. */
+    public ReceiverOptions withSpin(Duration spin) {
+        return new ReceiverOptions(Wait.nanos(spin), null, manualCommit, listener);
+    }
+
+    /** Makes {@code receive} idle by this strategy, and never sleep on the bell. */
+    public ReceiverOptions withIdleStrategy(IdleStrategy idleStrategy) {
+        return new ReceiverOptions(spinNanos, Objects.requireNonNull(idleStrategy), manualCommit, listener);
+    }
+
+    /**
+     * Counts messages as handled only at {@link Receiver#commit}. Until then they take up room in their slots, and a
+     * successor would receive them again.
+     */
+    public ReceiverOptions withManualCommit() {
+        return new ReceiverOptions(spinNanos, idleStrategy, true, listener);
+    }
+
+    /** Reports senders' comings and goings. Each poll then reads the clock, and probes their locks every 50 ms. */
+    public ReceiverOptions withListener(SenderListener listener) {
+        return new ReceiverOptions(spinNanos, idleStrategy, manualCommit, Objects.requireNonNull(listener));
+    }
+}

@@ -1,0 +1,149 @@
+package io.pigeonhole;
+
+import io.pigeonhole.SenderEvent.Kind;
+import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.layout.Tenant;
+import io.pigeonhole.layout.TenantLog;
+import io.pigeonhole.protocol.SlotReader;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the slot table and the locks into a listener's events, each in its place among the slot's messages. */
+final class Roster {
+    private final MailboxFiles files;
+    private final SenderListener listener;
+    private final @Nullable Watch[] watches;
+    private boolean changed;
+    private long probeAt = System.nanoTime();
+
+    Roster(MailboxFiles files, SenderListener listener) {
+        this.files = files;
+        this.listener = listener;
+        this.watches = new Watch[files.geometry.senders()];
+    }
+
+    void add(SlotReader reader) {
+        watches[reader.slot()] = new Watch(reader);
+    }
+
+    /** Passes over the senders that were gone, with all their messages handled, before this receiver came. */
+    void forgetTheDeparted() {
+        for (Watch watch : watches) {
+            if (watch != null) {
+                watch.forgetTheDeparted();
+            }
+        }
+    }
+
+    void noteChange() {
+        changed = true;
+    }
+
+    void beforeMessage(int slot) {
+        Objects.requireNonNull(watches[slot]).catchUp();
+    }
+
+    void update() {
+        long now = System.nanoTime();
+        boolean probe = now - probeAt >= 0;
+        if (probe || changed) {
+            for (Watch watch : watches) {
+                if (watch != null) {
+                    watch.update(probe);
+                }
+            }
+            changed = false;
+            probeAt = probe ? now + Wait.PATROL_NANOS / 2 : probeAt;
+        }
+    }
+
+    /** What the listener has been told about one slot. */
+    private final class Watch {
+        private final SlotReader reader;
+        private final SlotState state;
+        private final TenantLog log;
+
+        /** The last epoch that was reported or passed over. */
+        private long epoch;
+
+        /** The tenant that has joined and not yet left. */
+        private @Nullable Tenant present;
+
+        /** The tenant after {@link #epoch}, while it waits behind its predecessor's messages. */
+        private @Nullable Tenant waiting;
+
+        private boolean faultReported;
+
+        Watch(SlotReader reader) {
+            this.reader = reader;
+            this.state = files.state(reader.slot());
+            this.log = files.tenants(reader.slot());
+        }
+
+        void forgetTheDeparted() {
+            Tenant last = null;
+            for (Tenant next = nextDue(); next != null; next = nextDue()) {
+                last = next;
+            }
+            if (last != null && (files.isSenderAlive(reader.slot(), last.epoch()) || reader.hasFrame())) {
+                epoch = last.epoch() - 1;
+            }
+        }
+
+        void catchUp() {
+            for (Tenant next = nextDue(); next != null; next = nextDue()) {
+                if (present != null) {
+                    epoch = next.epoch() - 1; // so that the join survives a listener that throws
+                    leave(present, next.deaths() == present.deaths() ? Kind.CLOSED : Kind.DIED);
+                    epoch = next.epoch();
+                }
+                present = next;
+                tell(Kind.JOINED, next);
+            }
+        }
+
+        void update(boolean probe) {
+            if (!state.isInService()) {
+                if (!faultReported) {
+                    faultReported = true;
+                    tell(Kind.OUT_OF_SERVICE, log.current());
+                }
+                return;
+            }
+            catchUp();
+            Tenant tenant = present;
+            if (tenant == null || state.epoch() != epoch) {
+                return;
+            }
+            // In this order: a sender marks itself closed before it unlocks, and sends nothing after either.
+            boolean gone = probe && !files.isSenderAlive(reader.slot(), epoch);
+            boolean closed = log.isClosed(epoch);
+            if ((gone || closed) && !reader.hasFrame() && state.epoch() == epoch) {
+                leave(tenant, closed ? Kind.CLOSED : Kind.DIED);
+            }
+        }
+
+        /** Moves on to the next tenant that is still on record, if the reader has come to its start. */
+        private @Nullable Tenant nextDue() {
+            while (waiting == null && state.epoch() > epoch) {
+                waiting = log.read(Math.max(epoch + 1, state.epoch() - TenantLog.DEPTH + 1));
+            }
+            Tenant next = waiting;
+            if (next == null || next.start() > reader.position()) {
+                return null;
+            }
+            waiting = null;
+            epoch = next.epoch();
+            return next;
+        }
+
+        private void leave(Tenant tenant, Kind how) {
+            present = null;
+            tell(how, tenant);
+        }
+
+        private void tell(Kind kind, Tenant tenant) {
+            listener.onEvent(new SenderEvent(kind, reader.slot(), tenant.name(), tenant.pid()));
+        }
+    }
+}

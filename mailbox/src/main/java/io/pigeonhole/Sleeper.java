@@ -1,0 +1,136 @@
+package io.pigeonhole;
+
+import io.pigeonhole.protocol.Sweep;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.agrona.concurrent.IdleStrategy;
+import org.jspecify.annotations.Nullable;
+
+/** How a receiver passes the time between messages: spinning, sleeping on the bell, and the timed backstop. */
+final class Sleeper {
+    private static final long MILLISECOND = 1_000_000;
+    private static final int POLLS_PER_CLOCK = 16;
+
+    private final ReceiverSeat seat;
+    private final Gate gate;
+    private final Sweep sweep;
+    private final Dispatcher dispatcher;
+    private final long spinNanos;
+    private final @Nullable IdleStrategy idleStrategy;
+    private final AtomicBoolean woken = new AtomicBoolean();
+
+    /** These deadlines persist across calls, so that neither short timeouts nor other senders' traffic put them off. */
+    private long backstopAt = System.nanoTime() + Wait.PATROL_NANOS;
+
+    private long fileCheckAt = backstopAt;
+
+    Sleeper(ReceiverSeat seat, Gate gate, Sweep sweep, Dispatcher dispatcher, ReceiverOptions options) {
+        this.seat = seat;
+        this.gate = gate;
+        this.sweep = sweep;
+        this.dispatcher = dispatcher;
+        this.spinNanos = options.spinNanos;
+        this.idleStrategy = options.idleStrategy;
+    }
+
+    /** Polls until there is a message, a deferral, a wake-up or no time left. */
+    int await(MessageHandler handler, long timeoutNanos) {
+        long start = System.nanoTime();
+        if (idleStrategy != null) {
+            idleStrategy.reset();
+        }
+        for (long now = start; ; now = System.nanoTime()) {
+            long waited = now - start;
+            boolean last = waited >= timeoutNanos || (woken.get() && woken.getAndSet(false));
+            gate.checkOpen();
+            patrol(now, last || waited >= spinNanos);
+            int polls = 1;
+            if (!last) {
+                Wait.checkInterrupt(seat.files);
+                polls = idle(now, waited, timeoutNanos - waited);
+            }
+            for (int i = 0; i < polls; i++) {
+                int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
+                if (handled > 0 || dispatcher.takeDeferred() || last) {
+                    return handled;
+                }
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    /** Gets ready to sleep in a caller's selector, and returns for how many milliseconds at most. */
+    long prepareSelect(Selector selector, Object attachment) {
+        long now = System.nanoTime();
+        patrol(now, true);
+        try {
+            seat.bell.drainFor(selector, attachment);
+        } catch (IOException e) {
+            throw seat.files.directory.failure("drain the bell of", e);
+        }
+        if (!trySleep(now) || woken.getAndSet(false)) {
+            selector.wakeup();
+        }
+        return toMillis(backstopAt - now);
+    }
+
+    void wakeup() {
+        woken.set(true);
+        seat.wake();
+    }
+
+    /** Idles once, and returns how many polls should follow. */
+    private int idle(long now, long waited, long left) {
+        if (idleStrategy != null) {
+            idleStrategy.idle();
+        } else if (waited >= spinNanos) {
+            sleep(now, left);
+        } else {
+            if (waited >= spinNanos / 2) {
+                announceSleep(now); // early, so that the rest of the spin finds any unfenced send
+            }
+            return POLLS_PER_CLOCK;
+        }
+        return 1;
+    }
+
+    private void sleep(long now, long left) {
+        try {
+            seat.bell.drain();
+            if (trySleep(now)) {
+                seat.bell.await(toMillis(Math.min(left, backstopAt - now)));
+            }
+        } catch (IOException e) {
+            throw seat.files.directory.failure("sleep on the bell of", e);
+        }
+    }
+
+    /** The bit of a slot that is not attached yet was lowered with no look at it, hence the test for changes. */
+    private boolean trySleep(long now) {
+        announceSleep(now);
+        return sweep.trySleep() && !dispatcher.hasChanges();
+    }
+
+    /** A sender that has not yet seen MAY_SLEEP did not fence, so the first sleep after it is a short one. */
+    private void announceSleep(long now) {
+        if (sweep.announceSleep()) {
+            backstopAt = now + MILLISECOND;
+        }
+    }
+
+    private void patrol(long now, boolean idle) {
+        if (now - backstopAt >= 0) {
+            backstopAt = now + Wait.PATROL_NANOS;
+            sweep.lookAtAll();
+        }
+        if (idle && now - fileCheckAt >= 0) {
+            seat.files.checkInPlace();
+            fileCheckAt = now + Wait.PATROL_NANOS;
+        }
+    }
+
+    private static long toMillis(long nanos) {
+        return Math.max(1, (nanos + MILLISECOND - 1) / MILLISECOND);
+    }
+}

@@ -1,0 +1,170 @@
+package io.pigeonhole;
+
+import io.pigeonhole.layout.LockBytes;
+import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.layout.Tenant;
+import io.pigeonhole.os.LockFile;
+import io.pigeonhole.protocol.SlotRecovery;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a slot for a new sender. It ranks the slots without a lock, then locks them one at a time and looks again, so a
+ * sender that is stopped while joining keeps at most one slot from the others.
+ */
+final class SlotChooser {
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** How well a slot suits the sender, best first. */
+    private enum Fit {
+        /** Holds unread messages under the sender's name, so it is the only slot that keeps their order. */
+        OWN_BACKLOG,
+        DRAINED_SAME_NAME,
+        DRAINED,
+        UNALLOCATED,
+        UNNAMED_BACKLOG,
+        NONE
+    }
+
+    private record Candidate(int slot, Fit fit, long backlog) implements Comparable<Candidate> {
+        @Override
+        public int compareTo(Candidate other) {
+            return fit != other.fit ? fit.compareTo(other.fit) : Long.compare(backlog, other.backlog);
+        }
+    }
+
+    private final MailboxFiles files;
+    private final String name;
+    private @Nullable IOException allocationFailure;
+
+    /** Takes an empty name for an unnamed sender. */
+    SlotChooser(MailboxFiles files, String name) {
+        this.files = files;
+        this.name = name;
+    }
+
+    SenderSeat take() {
+        files.checkInPlace();
+        LockFile.Lock nameLock = null;
+        SenderSeat seat = null;
+        try {
+            nameLock = name.isEmpty() ? null : lockName();
+            seat = takeBest(nameLock);
+            return seat;
+        } catch (IOException e) {
+            throw files.directory.failure("take a slot in", e);
+        } finally {
+            if (seat == null && nameLock != null) {
+                nameLock.close();
+            }
+        }
+    }
+
+    private LockFile.Lock lockName() throws IOException {
+        LockFile.Lock lock = files.locks.tryLock(LockBytes.name(name));
+        if (lock == null) {
+            throw new MailboxBusyException(
+                    "a live sender is already named '" + name + "' in " + files + "; close it, or use another name");
+        }
+        return lock;
+    }
+
+    private SenderSeat takeBest(LockFile.@Nullable Lock nameLock) throws IOException {
+        Wait wait = new Wait().begin(PATIENCE);
+        List<Candidate> candidates = rank();
+        for (int i = 0; i < candidates.size(); i++) {
+            Candidate candidate = candidates.get(i);
+            SenderSeat seat = tryTake(candidate.slot, nameLock);
+            // Another newcomer may hold the slot for a moment, on a stale look. It will find the backlog and leave.
+            while (seat == null && fit(candidate.slot) == Fit.OWN_BACKLOG) {
+                if (!wait.pauseOn(files)) {
+                    throw new MailboxBusyException(
+                            "slot " + candidate.slot + " of " + files + " has unread messages of '" + name
+                                    + "', but a stopped process holds it; resume or end that process");
+                }
+                seat = tryTake(candidate.slot, nameLock);
+            }
+            if (seat != null) {
+                return seat;
+            }
+        }
+        if (allocationFailure != null) {
+            throw allocationFailure;
+        }
+        throw new MailboxBusyException("all " + files.geometry.senders() + " slots of " + files + " have a live sender,"
+                + " hold another's unread messages or are out of service; close a sender, receive the messages,"
+                + " or create the mailbox with more by MailboxOptions.withSenders");
+    }
+
+    private List<Candidate> rank() throws IOException {
+        List<Candidate> candidates = new ArrayList<>();
+        for (int slot = 0; slot < files.geometry.senders(); slot++) {
+            SlotState state = files.state(slot);
+            Fit fit = files.isSenderAlive(slot, state.epoch()) ? Fit.NONE : fit(slot);
+            if (fit != Fit.NONE) {
+                candidates.add(new Candidate(slot, fit, state.positionAcquire() - state.handledAcquire()));
+            }
+        }
+        Collections.sort(candidates);
+        return candidates;
+    }
+
+    private Fit fit(int slot) throws IOException {
+        SlotState state = files.state(slot);
+        Tenant last = files.tenants(slot).current();
+        if (!state.isInService()) {
+            return Fit.NONE;
+        }
+        if (last.epoch() == 0) {
+            return Fit.UNALLOCATED;
+        }
+        boolean sameName = last.name().equals(name);
+        if (SlotRecovery.isDrained(files.ring(slot), state)) {
+            return sameName ? Fit.DRAINED_SAME_NAME : Fit.DRAINED;
+        }
+        if (!sameName) {
+            return Fit.NONE;
+        }
+        return name.isEmpty() ? Fit.UNNAMED_BACKLOG : Fit.OWN_BACKLOG;
+    }
+
+    private @Nullable SenderSeat tryTake(int slot, LockFile.@Nullable Lock nameLock) throws IOException {
+        LockFile.Lock owner = files.locks.tryLock(LockBytes.owner(LockBytes.seatOf(slot)));
+        if (owner == null) {
+            return null;
+        }
+        SenderSeat seat = null;
+        try {
+            Fit fit = fit(slot);
+            if (fit != Fit.NONE && (fit != Fit.UNALLOCATED || tryAllocate(slot))) {
+                Ring ring = files.loadedRing(slot);
+                long position = SlotRecovery.takeOver(ring, files.state(slot));
+                if (position != SlotRecovery.CORRUPT) {
+                    seat = new SenderSeat(files, slot, name, ring, position, owner, nameLock);
+                }
+            }
+            return seat;
+        } finally {
+            if (seat == null) {
+                owner.close();
+            }
+        }
+    }
+
+    /** On a full file system a slot that is already allocated may still do. */
+    private boolean tryAllocate(int slot) {
+        if (allocationFailure == null) {
+            try {
+                files.allocate(slot);
+            } catch (IOException e) {
+                allocationFailure = e;
+            }
+        }
+        return allocationFailure == null;
+    }
+}

@@ -1,0 +1,50 @@
+package io.pigeonhole;
+
+import io.pigeonhole.layout.Geometry;
+import io.pigeonhole.layout.Header;
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.os.MappedFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A {@code slots} file whose header has passed every check. The geometry is a private copy, which nobody can change. */
+record SlotsFile(MappedFile file, Header header, Geometry geometry, Region control) {
+    static SlotsFile read(Path path) throws IOException {
+        MappedFile file = MappedFile.at(path);
+        long size = Files.size(path);
+        if (size < Header.BYTES) {
+            throw unusable(path, "has only " + size + " bytes, so it is truncated or not a mailbox's file");
+        }
+        Header header = new Header(file.map(0, Header.BYTES));
+        if (!header.hasMagic()) {
+            throw new MailboxException(path + " is not a mailbox's file; use an empty or new directory");
+        }
+        if (header.version() != Header.FORMAT_VERSION || header.requiredFeatures() != 0) {
+            throw new MailboxException(path + " has format version " + Integer.toUnsignedString(header.version())
+                    + " with required features 0x" + Long.toHexString(header.requiredFeatures())
+                    + ", and this release reads version " + Header.FORMAT_VERSION + " with none; upgrade Pigeonhole");
+        }
+        Geometry geometry = header.geometry();
+        if (!geometry.isValid()) {
+            throw unusable(
+                    path,
+                    "has a damaged header: " + geometry.senders() + " slots of " + geometry.slotBytes() + " bytes");
+        }
+        if (size < geometry.fileBytes()) {
+            throw unusable(path, "is truncated: it has " + size + " of " + geometry.fileBytes() + " bytes");
+        }
+        return new SlotsFile(file, header, geometry, file.map(0, geometry.controlBytes()));
+    }
+
+    /** Whether the file is empty or starts as a mailbox's does, however damaged the rest. */
+    static boolean mayBeOurs(Path path) throws IOException {
+        long size = Files.size(path);
+        return size == 0
+                || (size >= Long.BYTES && new Header(MappedFile.at(path).map(0, Long.BYTES)).hasMagic());
+    }
+
+    private static MailboxException unusable(Path path, String why) {
+        return new MailboxException(path + " " + why + "; delete the mailbox to start afresh");
+    }
+}

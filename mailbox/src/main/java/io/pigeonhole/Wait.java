@@ -1,0 +1,69 @@
+package io.pigeonhole;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Paces a wait that no bell ends: for room, for completion or for a lock. It spins briefly, and then naps for an eighth
+ * of the time waited so far, so that a short wait ends promptly and a long one costs next to nothing.
+ */
+final class Wait {
+    static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
+    /** How often a waiter looks around: at the files, at quiet slots, at its peers' locks. */
+    static final long PATROL_NANOS = 100_000_000;
+
+    private static final long SPIN_NANOS = 20_000;
+    private static final long MAX_NAP_NANOS = 10_000_000;
+
+    private long start;
+    private long timeout;
+    private long patrolAt;
+
+    static long nanos(Duration duration) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(duration));
+    }
+
+    static void checkInterrupt(Object mailbox) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new MailboxException("interrupted while waiting on " + mailbox);
+        }
+    }
+
+    Wait begin(Duration duration) {
+        start = System.nanoTime();
+        timeout = nanos(duration);
+        return this;
+    }
+
+    /** Pauses as {@link #pause} does, and throws if the mailbox's files are gone. */
+    boolean pauseOn(MailboxFiles files) {
+        long now = System.nanoTime();
+        if ((now - start >= timeout || now - start >= SPIN_NANOS) && (patrolAt == 0 || now - patrolAt >= 0)) {
+            files.checkInPlace();
+            patrolAt = now + PATROL_NANOS;
+        }
+        return pause(files);
+    }
+
+    /** Pauses, or returns false if the time is up. */
+    boolean pause(Object mailbox) {
+        long waited = System.nanoTime() - start;
+        if (waited >= timeout) {
+            return false;
+        }
+        checkInterrupt(mailbox);
+        if (waited < SPIN_NANOS) {
+            Thread.onSpinWait();
+        } else {
+            LockSupport.parkNanos(Math.min(Math.min(waited / 8, MAX_NAP_NANOS), timeout - waited));
+        }
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return TimeUnit.NANOSECONDS.toMillis(timeout) + " ms";
+    }
+}

@@ -1,0 +1,9 @@
+/** Messages between processes on one host, through shared memory. Start at {@link io.pigeonhole.Mailbox}. */
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"}) // Agrona names itself in its manifest
+module io.pigeonhole {
+    requires transitive org.agrona;
+    requires io.pigeonhole.layout;
+    requires static org.jspecify;
+
+    exports io.pigeonhole;
+}
