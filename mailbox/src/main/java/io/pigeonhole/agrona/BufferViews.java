@@ -1,0 +1,59 @@
+package io.pigeonhole.agrona;
+
+import io.pigeonhole.Claim;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.Message;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Shows one message and one claim at a time as Agrona buffers, in place and without allocating. Index 0 is the start of
+ * the payload, which is aligned to 64 bytes, and Agrona's bounds checks end where the payload does.
+ *
+ * <pre>{@code
+ * BufferViews views = new BufferViews();
+ * receiver.poll(message -> order.wrapAndApplyHeader(views.of(message), 0, header));
+ * }</pre>
+ *
+ * Agrona's buffers need {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}, or {@code =org.agrona} on the
+ * module path.
+ */
+public final class BufferViews {
+    private static final String UNSAFE_PACKAGE = "jdk.internal.misc";
+
+    // These wrap the slot's buffer, never its address, so that even a stale view keeps the memory mapped.
+    private final UnsafeBuffer messageView;
+    private final UnsafeBuffer claimView;
+
+    /**
+     * Makes the two views.
+     *
+     * @throws MailboxException giving the JVM flag, if it is missing
+     */
+    public BufferViews() {
+        checkFlag();
+        messageView = new UnsafeBuffer();
+        claimView = new UnsafeBuffer();
+    }
+
+    /** The payload, until the handler returns or this is given another message. It must not be written. */
+    public DirectBuffer of(Message message) {
+        messageView.wrap(message.slotBuffer(), message.slotOffset(), message.length());
+        return messageView;
+    }
+
+    /** The claimed bytes, until the claim ends or this is given another claim. */
+    public MutableDirectBuffer of(Claim claim) {
+        claimView.wrap(claim.slotBuffer(), claim.slotOffset(), claim.capacity());
+        return claimView;
+    }
+
+    private static void checkFlag() {
+        Module agrona = DirectBuffer.class.getModule();
+        if (!Object.class.getModule().isExported(UNSAFE_PACKAGE, agrona)) {
+            throw new MailboxException("Agrona's buffers need a JVM flag; start java with --add-exports java.base/"
+                    + UNSAFE_PACKAGE + "=" + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED"));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.pigeonhole.agrona;
+
+import io.pigeonhole.MessageHandler;
+import io.pigeonhole.Receiver;
+import java.util.Objects;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.AgentTerminationException;
+
+/**
+ * Polls a receiver in an {@code AgentRunner}, {@code AgentInvoker} or {@code CompositeAgent}, and closes it at the end.
+ * It needs no JVM flag.
+ *
+ * <p>When the handler throws, the runner's error handler gets the exception and the next cycle gets the same message.
+ * To drop it instead, as Aeron does, call {@link Receiver#skipFailed} from the error handler.
+ */
+public final class ReceiverAgent implements Agent {
+    private final String roleName;
+    private final Receiver receiver;
+    private final MessageHandler handler;
+    private final int limit;
+
+    /** Takes over a receiver, to handle at most {@code limit} messages in each duty cycle. */
+    public ReceiverAgent(String roleName, Receiver receiver, MessageHandler handler, int limit) {
+        if (limit < 1) {
+            throw new IllegalArgumentException("the limit must be 1 or more, not " + limit);
+        }
+        this.roleName = Objects.requireNonNull(roleName, "roleName");
+        this.receiver = Objects.requireNonNull(receiver, "receiver");
+        this.handler = Objects.requireNonNull(handler, "handler");
+        this.limit = limit;
+    }
+
+    /**
+     * Polls once, and returns how many messages were handled.
+     *
+     * @throws AgentTerminationException if the receiver has been closed, which a runner would otherwise retry for ever
+     */
+    @Override
+    public int doWork() {
+        try {
+            return receiver.poll(handler, limit);
+        } catch (IllegalStateException e) {
+            checkOpen();
+            throw e;
+        }
+    }
+
+    @Override
+    public void onClose() {
+        receiver.close();
+    }
+
+    @Override
+    public String roleName() {
+        return roleName;
+    }
+
+    /** Tells a closed receiver's exception from the handler's, by a poll that runs no handler. */
+    private void checkOpen() {
+        try {
+            receiver.poll(handler, 0);
+        } catch (IllegalStateException e) {
+            throw new AgentTerminationException(e);
+        }
+    }
+}
