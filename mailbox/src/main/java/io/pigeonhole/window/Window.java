@@ -1,0 +1,299 @@
+package io.pigeonhole.window;
+
+import static io.pigeonhole.window.Segment.indexOf;
+import static io.pigeonhole.window.Segment.within;
+
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.layout.Region;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file's memory, which its owner exposes and other processes read and write directly. The owner takes no part, is not
+ * told, and may be stopped.
+ *
+ * <pre>{@code
+ * try (Window grid = Window.allocate(Path.of("/dev/shm/grid"), 1 << 20)) {
+ *     sender.send(grid.handle().toByteArray());
+ *     ...
+ * }
+ * try (Window grid = Window.open(WindowHandle.fromByteArray(message.toByteArray()))) {
+ *     grid.put(64, row, 0, row.length);
+ *     grid.putLongRelease(0, 1);
+ * }
+ * }</pre>
+ *
+ * Offsets in the window are always in bytes, counts are always in elements, and numbers are little-endian. When a put
+ * returns, the data is in place: whoever sees this thread's next message, release store or atomic sees it all.
+ *
+ * <p>Every access checks first, and touches nothing if it throws: {@link IndexOutOfBoundsException} for a bad range,
+ * {@link IllegalArgumentException} for a flag or atomic whose offset is not a multiple of 8,
+ * {@link IllegalStateException} once this object is closed, and {@link WindowRevokedException} as soon as the owner has
+ * closed, or about 100 ms after it has died. No access takes a lock or makes a system call.
+ */
+public final class Window implements AutoCloseable {
+    /** 16 TiB, which takes a quarter of the mappings that Linux allows a process by default. */
+    static final long MAX_BYTES = 1L << 44;
+
+    private final WindowHandle handle;
+    private final long byteSize;
+    private final Lease lease;
+
+    /** Null once closed, so that the collector can unmap the memory even if this object is kept. */
+    private volatile Segment @Nullable [] segments;
+
+    Window(WindowHandle handle, Segment[] segments, Lease lease) {
+        this.handle = handle;
+        this.byteSize = handle.byteSize();
+        this.lease = lease;
+        this.segments = segments;
+    }
+
+    /**
+     * Creates a file of zeros, private to this user and with all of its space reserved, and becomes its owner. The file
+     * is best on a memory file system such as {@code /dev/shm}, and stays until it is {@linkplain #delete deleted}.
+     *
+     * @param bytes from 0 to 16 TiB
+     * @throws MailboxException if the file exists, in which case it is left as it is, or if there is no room
+     */
+    public static Window allocate(Path file, long bytes) {
+        if (bytes < 0 || bytes > MAX_BYTES) {
+            throw new IllegalArgumentException("a window has from 0 to " + MAX_BYTES + " bytes, not " + bytes);
+        }
+        try {
+            return Ownership.allocate(file, bytes);
+        } catch (IOException e) {
+            throw WindowFiles.failure("allocate", file, e);
+        }
+    }
+
+    /**
+     * Becomes the owner of an existing file, with its present length and contents: any regular file, or a window whose
+     * owner has closed or died. Earlier handles go stale. Holes stay holes, so leave the file system room for them.
+     *
+     * @throws MailboxBusyException if the file has a live owner
+     */
+    public static Window register(Path file) {
+        try {
+            return Ownership.register(file);
+        } catch (IOException e) {
+            throw WindowFiles.failure("register", file, e);
+        }
+    }
+
+    /**
+     * Opens a window as a peer, in any process, the owner's included.
+     *
+     * @throws WindowRevokedException if the owner has closed or died, or the window is not at the handle's path
+     */
+    public static Window open(WindowHandle handle) {
+        try {
+            return PeerLease.open(handle);
+        } catch (IOException e) {
+            throw WindowFiles.failure("open", handle.path(), e);
+        }
+    }
+
+    /**
+     * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close.
+     *
+     * @return false if there was no such file
+     * @throws MailboxBusyException if it has a live owner, this process included
+     * @throws MailboxException if the file has never been a window, in which case it stays
+     */
+    public static boolean delete(Path file) {
+        try {
+            return Ownership.delete(file);
+        } catch (IOException e) {
+            throw WindowFiles.failure("delete", file, e);
+        }
+    }
+
+    /** The address by which others open this window. */
+    public WindowHandle handle() {
+        return handle;
+    }
+
+    /** The size in bytes. */
+    public long byteSize() {
+        return byteSize;
+    }
+
+    /** Whether this object is open and the owner is alive and has not closed, right now. This makes system calls. */
+    public boolean isLive() {
+        lease.probe();
+        return segments != null && lease.stands();
+    }
+
+    /** Copies {@code count} bytes into the window, starting with {@code src[from]}. */
+    public void put(long byteOffset, byte[] src, int from, int count) {
+        Objects.checkFromIndexSize(from, count, src.length);
+        Segment[] mapped = enter(byteOffset, count);
+        if (count <= Segment.STRIDE) {
+            mapped[indexOf(byteOffset)].memory.putBytes(within(byteOffset), src, from, count);
+        } else {
+            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Byte.BYTES);
+        }
+    }
+
+    /** Copies from an absolute index of a buffer, whose position is neither used nor moved. */
+    public void put(long byteOffset, ByteBuffer src, int from, int count) {
+        Objects.checkFromIndexSize(from, count, src.limit());
+        Segment[] mapped = enter(byteOffset, count);
+        if (count <= Segment.STRIDE) {
+            mapped[indexOf(byteOffset)].memory.putBytes(within(byteOffset), src, from, count);
+        } else {
+            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Byte.BYTES);
+        }
+    }
+
+    /** Copies {@code count} longs into the window, starting with {@code src[from]}. */
+    public void put(long byteOffset, long[] src, int from, int count) {
+        Objects.checkFromIndexSize(from, count, src.length);
+        Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
+        if (count <= Segment.STRIDE / Long.BYTES) {
+            mapped[indexOf(byteOffset)].put(within(byteOffset), src, from, count);
+        } else {
+            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Long.BYTES);
+        }
+    }
+
+    /** Copies {@code count} doubles into the window, bit for bit, starting with {@code src[from]}. */
+    public void put(long byteOffset, double[] src, int from, int count) {
+        Objects.checkFromIndexSize(from, count, src.length);
+        Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
+        if (count <= Segment.STRIDE / Double.BYTES) {
+            mapped[indexOf(byteOffset)].put(within(byteOffset), src, from, count);
+        } else {
+            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Double.BYTES);
+        }
+    }
+
+    /** Copies {@code count} bytes out of the window, to {@code dst[from]} and on. */
+    public void get(long byteOffset, byte[] dst, int from, int count) {
+        Objects.checkFromIndexSize(from, count, dst.length);
+        Segment[] mapped = enter(byteOffset, count);
+        if (count <= Segment.STRIDE) {
+            mapped[indexOf(byteOffset)].memory.getBytes(within(byteOffset), dst, from, count);
+        } else {
+            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Byte.BYTES);
+        }
+    }
+
+    /** Copies to an absolute index of a buffer, whose position is neither used nor moved. */
+    public void get(long byteOffset, ByteBuffer dst, int from, int count) {
+        Objects.checkFromIndexSize(from, count, dst.limit());
+        Segment[] mapped = enter(byteOffset, count);
+        if (count <= Segment.STRIDE) {
+            mapped[indexOf(byteOffset)].memory.getBytes(within(byteOffset), dst, from, count);
+        } else {
+            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Byte.BYTES);
+        }
+    }
+
+    /** Copies {@code count} longs out of the window, to {@code dst[from]} and on. */
+    public void get(long byteOffset, long[] dst, int from, int count) {
+        Objects.checkFromIndexSize(from, count, dst.length);
+        Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
+        if (count <= Segment.STRIDE / Long.BYTES) {
+            mapped[indexOf(byteOffset)].get(within(byteOffset), dst, from, count);
+        } else {
+            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Long.BYTES);
+        }
+    }
+
+    /** Copies {@code count} doubles out of the window, to {@code dst[from]} and on. */
+    public void get(long byteOffset, double[] dst, int from, int count) {
+        Objects.checkFromIndexSize(from, count, dst.length);
+        Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
+        if (count <= Segment.STRIDE / Double.BYTES) {
+            mapped[indexOf(byteOffset)].get(within(byteOffset), dst, from, count);
+        } else {
+            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Double.BYTES);
+        }
+    }
+
+    /**
+     * A new little-endian buffer over up to 1 GiB of the window, in place. Only this call is checked: the buffer goes on
+     * reading and writing the file after the window is closed or revoked.
+     */
+    public ByteBuffer view(long byteOffset, int byteCount) {
+        Segment[] mapped = enter(byteOffset, byteCount);
+        if (byteCount > Segment.STRIDE) {
+            throw new IllegalArgumentException(
+                    "a view has at most " + Segment.STRIDE + " bytes, not " + byteCount + "; take several");
+        }
+        return mapped[indexOf(byteOffset)].memory.view(within(byteOffset), byteCount);
+    }
+
+    /** Sets a flag. Whoever reads the value by {@link #getLongAcquire} sees all that this thread put before. */
+    public void putLongRelease(long byteOffset, long value) {
+        memoryOfWord(byteOffset).putLongRelease(within(byteOffset), value); // [window-flag] release
+    }
+
+    /** Polls a flag. Later gets see all that its writer put before setting it. */
+    public long getLongAcquire(long byteOffset) {
+        return memoryOfWord(byteOffset).getLongAcquire(within(byteOffset)); // [window-flag] acquire
+    }
+
+    /** Atomically replaces a long if it is as expected, and says whether it was. Ordered like a volatile access. */
+    public boolean compareAndSetLong(long byteOffset, long expected, long value) {
+        // [window-atomic] release and acquire
+        return memoryOfWord(byteOffset).compareAndSetLong(within(byteOffset), expected, value);
+    }
+
+    /** Atomically adds to a long, and returns its earlier value. Ordered like a volatile access. */
+    public long getAndAddLong(long byteOffset, long delta) {
+        return memoryOfWord(byteOffset).getAndAddLong(within(byteOffset), delta); // [window-atomic] release and acquire
+    }
+
+    /**
+     * Closes this object, from any thread; the owner's also revokes the handle, for every peer. The file and its
+     * contents stay. An access that has already begun runs to its end.
+     */
+    @Override
+    public void close() {
+        segments = null;
+        lease.release();
+    }
+
+    @Override
+    public String toString() {
+        return "the window " + handle.path();
+    }
+
+    private Region memoryOfWord(long byteOffset) {
+        Segment[] mapped = enter(byteOffset, Long.BYTES);
+        if ((byteOffset & (Long.BYTES - 1)) != 0) {
+            throw new IllegalArgumentException(
+                    "a flag or atomic needs a byte offset that is a multiple of 8, not " + byteOffset);
+        }
+        return mapped[indexOf(byteOffset)].memory;
+    }
+
+    private Segment[] enter(long byteOffset, long byteCount) {
+        Segment[] mapped = segments;
+        if (mapped == null || !lease.stands()) {
+            throw ended();
+        }
+        if ((byteOffset | byteCount) < 0 || byteCount > byteSize - byteOffset) {
+            throw outOfBounds(byteOffset, byteCount);
+        }
+        return mapped;
+    }
+
+    private RuntimeException ended() {
+        return segments == null
+                ? new IllegalStateException(this + " is closed")
+                : new WindowRevokedException(this + " " + lease.whyEnded());
+    }
+
+    private IndexOutOfBoundsException outOfBounds(long byteOffset, long byteCount) {
+        return new IndexOutOfBoundsException(
+                byteCount + " bytes at byte offset " + byteOffset + " are not within the " + byteSize + " of " + this);
+    }
+}

@@ -1,0 +1,136 @@
+package io.pigeonhole.window;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.WindowState;
+import io.pigeonhole.os.Failures;
+import io.pigeonhole.os.FileAccess;
+import io.pigeonhole.os.MappedFile;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.Arrays;
+
+/** A window's data file, and the files beside it. A stranger that bears one of their names is refused, not changed. */
+final class WindowFiles {
+    private static final String STATE = ".window-state";
+    private static final String LOCKS = ".window-locks";
+    private static final String DRAFT = ".window-draft";
+
+    final Path data;
+    final Path state;
+    final Path locks;
+    final Path draft;
+
+    WindowFiles(Path data) {
+        if (data.getFileName() == null) {
+            throw new MailboxException(data + " is a directory; give the path of a file");
+        }
+        String name = data.getFileName().toString();
+        if (name.endsWith(STATE) || name.endsWith(LOCKS) || name.endsWith(DRAFT)) {
+            throw new MailboxException(data + " has a name that windows keep for their own files; give the data file");
+        }
+        this.data = data;
+        this.state = data.resolveSibling(name + STATE);
+        this.locks = data.resolveSibling(name + LOCKS);
+        this.draft = data.resolveSibling(name + DRAFT);
+    }
+
+    /** Follows symbolic links, so that every path to a file leads to the same owner. */
+    static WindowFiles resolve(Path path) throws IOException {
+        Path absolute = path.toAbsolutePath();
+        Path parent = absolute.getParent();
+        return new WindowFiles(
+                parent == null || Files.exists(absolute)
+                        ? absolute.toRealPath()
+                        : parent.toRealPath().resolve(absolute.getFileName()));
+    }
+
+    static MailboxException failure(String action, Path path, IOException e) {
+        return new MailboxException("cannot " + action + " the window " + path + ": " + Failures.describe(e), e);
+    }
+
+    void checkLocks() throws IOException {
+        if (sizeOf(locks) > 0) {
+            throw stranger(locks);
+        }
+    }
+
+    /** False if there is none, or only the empty or zeroed file that a crash during its creation leaves. */
+    boolean hasState() throws IOException {
+        long size = sizeOf(state);
+        return size > 0
+                && (size != WindowState.BYTES
+                        || !Arrays.equals(Files.readAllBytes(state), new byte[WindowState.BYTES]));
+    }
+
+    /** Writes through the file, so that a full file system is an error and not a crash. The caller is the owner. */
+    void createState() throws IOException {
+        if (!Files.exists(state)) {
+            FileAccess.createPrivateFile(state);
+        }
+        byte[] bytes = new byte[WindowState.BYTES];
+        new WindowState(new Region(ByteBuffer.wrap(bytes))).initialize();
+        try (RandomAccessFile file = new RandomAccessFile(state.toFile(), "rw")) {
+            file.write(bytes);
+        }
+    }
+
+    WindowState mapState() throws IOException {
+        if (sizeOf(state) < WindowState.BYTES) {
+            throw stranger(state);
+        }
+        WindowState mapped = new WindowState(MappedFile.at(state).map(0, WindowState.BYTES));
+        if (!mapped.hasMagic()) {
+            throw stranger(state);
+        }
+        if (mapped.version() != WindowState.FORMAT_VERSION || mapped.requiredFeatures() != 0) {
+            throw new MailboxException(state + " has format version " + Integer.toUnsignedString(mapped.version())
+                    + " and required features 0x" + Long.toHexString(mapped.requiredFeatures())
+                    + ", which this release cannot read; upgrade Pigeonhole");
+        }
+        return mapped;
+    }
+
+    /** A group that may write the data may use the window. */
+    void shareLikeData() throws IOException {
+        PosixFileAttributes attributes = Files.readAttributes(data, PosixFileAttributes.class);
+        if (attributes.permissions().contains(PosixFilePermission.GROUP_WRITE)) {
+            FileAccess.share(state, attributes.group());
+            FileAccess.share(locks, attributes.group());
+        }
+    }
+
+    /** The locks go last: whoever creates that file anew is the next owner. */
+    void deleteAllButData() throws IOException {
+        Files.deleteIfExists(draft);
+        Files.deleteIfExists(state);
+        Files.deleteIfExists(locks);
+    }
+
+    /** The size of one of the files beside the data, or -1 if it is missing. */
+    private long sizeOf(Path file) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            if (!attributes.isRegularFile()) {
+                throw stranger(file);
+            }
+            return attributes.size();
+        } catch (NoSuchFileException e) {
+            return -1;
+        }
+    }
+
+    private MailboxException stranger(Path file) {
+        return new MailboxException(file + " is damaged, or is not a window's; move it away and register " + data
+                + " again, which keeps its contents");
+    }
+}
