@@ -6,4 +6,6 @@ module io.pigeonhole {
     requires static org.jspecify;
 
     exports io.pigeonhole;
+    exports io.pigeonhole.window;
+    exports io.pigeonhole.agrona;
 }

@@ -121,6 +121,11 @@ public final class Receiver implements AutoCloseable {
         }
     }
 
+    /** Whether this, or its mailbox, has been closed. Any thread may ask. */
+    public boolean isClosed() {
+        return gate.isClosed();
+    }
+
     /**
      * Makes way for another receiver, from any thread, without committing. A waiting {@link #receive} throws. A handler
      * that is running finishes first, and the mailbox is held until it does.

@@ -87,6 +87,7 @@ final class Roster {
             }
             if (last != null && (files.isSenderAlive(reader.slot(), last.epoch()) || reader.hasFrame())) {
                 epoch = last.epoch() - 1;
+                waiting = last;
             }
         }
 

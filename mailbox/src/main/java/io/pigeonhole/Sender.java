@@ -170,6 +170,23 @@ public final class Sender implements AutoCloseable {
     }
 
     /**
+     * As {@link #tryClaim}, waiting for room.
+     *
+     * @throws MailboxTimeoutException if the slot stayed full
+     */
+    public Claim claim(int tag, int maxLength, Duration timeout) {
+        Claim claimed = tryClaim(tag, maxLength);
+        if (claimed == null) {
+            wait.begin(timeout);
+            do {
+                awaitRoom(wait);
+                claimed = tryClaim(tag, maxLength);
+            } while (claimed == null);
+        }
+        return claimed;
+    }
+
+    /**
      * Whether a receiver has handled the message at this position, and so all before it.
      *
      * @throws IllegalArgumentException if the position is {@link #FULL}, or beyond the last message sent
@@ -215,6 +232,11 @@ public final class Sender implements AutoCloseable {
     /** This sender's name, which is empty for an unnamed one. */
     public String name() {
         return seat.name;
+    }
+
+    /** Whether this, or its mailbox, has been closed. Any thread may ask. */
+    public boolean isClosed() {
+        return gate.isClosed();
     }
 
     /**
