@@ -10,11 +10,4 @@
 
   <artifactId>pigeonhole-layout</artifactId>
   <description>The bytes of a mailbox and the protocol on them. Not an API.</description>
-
-  <dependencies>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-    </dependency>
-  </dependencies>
 </project>

@@ -1,0 +1,187 @@
+package io.pigeonhole;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.testing.Await;
+import io.pigeonhole.testing.Child;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.DirectBuffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FilesTest extends MailboxFixture {
+    private static final List<String> FILES = List.of("bell", "locks", "slots");
+    private static final Duration SECOND = Duration.ofSeconds(1);
+
+    @Test
+    void filesArePrivateByDefault() throws IOException {
+        mailbox.receiver();
+        assertEquals("rwx------", permissions(box));
+        for (String file : FILES) {
+            assertEquals("rw-------", permissions(box.resolve(file)));
+        }
+    }
+
+    @Test
+    void aUnixGroupLetsItsMembersInAndNobodyElse() throws IOException {
+        String[] member = user(61001, 61000);
+        String[] stranger = user(61002, 61002);
+        Files.setPosixFilePermissions(temp, PosixFilePermissions.fromString("rwxr-xr-x"));
+        Path shared = temp.resolve("shared");
+        try (Mailbox ours = Mailbox.open(shared, SMALL.withUnixGroup("61000"));
+                Peer inside = new Peer(readableCopy(Peer.command(shared, member))).run("sender");
+                Peer outside = new Peer(readableCopy(Peer.command(shared, stranger)))) {
+            try (Receiver receiver = ours.receiver()) {
+                assertEquals(List.of("hello"), Texts.awaitBell(receiver, () -> inside.run("send hello")));
+            }
+            inside.run("receiver");
+            assertMentions(outside.ask("sender"), "permission denied");
+        }
+        assertFails(MailboxException.class, () -> Mailbox.open(box, SMALL.withUnixGroup("61000")), "not shared");
+    }
+
+    @Test
+    void namesLiveInADirectoryOfTheUsersOwn() throws IOException {
+        Path home = temp.resolve("home");
+        ProcessBuilder command = Peer.command("orders");
+        command.environment().put("PIGEONHOLE_DIR", home.toString());
+        try (Peer peer = new Peer(command)) {
+            assertEquals(home.resolve("orders").toString(), peer.ask("path"));
+        }
+        assertEquals("rwx------", permissions(home));
+
+        assumeAllowed("root, to give a directory away", "chown 61001 " + home);
+        try (Peer peer = new Peer(command)) {
+            assertMentions(peer.ask("path"), "another user", "PIGEONHOLE_DIR");
+        }
+    }
+
+    @Test
+    void deleteRefusesAMailboxInUseAndRemovesOnlyItsOwnFiles() throws IOException {
+        assertFails(MailboxBusyException.class, () -> Mailbox.delete(box), "in use");
+        mailbox.close();
+        try (Peer peer = new Peer(box).run("receiver")) {
+            assertThrows(MailboxBusyException.class, () -> Mailbox.delete(box));
+        }
+        Path note = Files.writeString(box.resolve("note"), "mine");
+        assertTrue(Mailbox.delete(box));
+        assertArrayEquals(new String[] {"note"}, box.toFile().list());
+
+        Files.delete(note);
+        Mailbox.open(box).close();
+        assertTrue(Mailbox.delete(box));
+        assertFalse(Files.exists(box));
+        assertFalse(Mailbox.delete(box));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void waitersThrowWithinASecondOnceTheDirectoryIsDeletedOrReplaced(boolean replaced) throws IOException {
+        Sender sender = mailbox.sender();
+        Receiver receiver = mailbox.receiver(ReceiverOptions.defaults().withManualCommit());
+        long position = sender.send(new byte[0]);
+        fill(sender);
+        Texts.drain(receiver);
+        var asleep = new Background<>(() -> receiver.receive(IGNORE, Wait.FOREVER));
+        awaitSleeping();
+        try (Child rm = Child.start(new ProcessBuilder("rm", "-r", box.toString()))) {
+            rm.awaitSuccess();
+        }
+        if (replaced) {
+            Mailbox.open(box, SMALL).close();
+        }
+        assertFails(MailboxException.class, asleep::join, "deleted");
+        assertFails(MailboxException.class, () -> receiver.receive(IGNORE, SECOND), "deleted");
+        assertFails(MailboxException.class, () -> sender.send(0, new byte[1], 0, 1, SECOND), "deleted");
+        assertFails(MailboxException.class, () -> sender.awaitHandled(position, SECOND), "deleted");
+        assertFails(MailboxException.class, () -> mailbox.receiver(SECOND), "deleted");
+        assertFails(MailboxException.class, mailbox::sender, "deleted");
+    }
+
+    @Test
+    void aReplacedLockFileIsRefusedAndACopyOfTheWholeOpens() throws IOException {
+        Texts.send(mailbox.sender(), "kept");
+        Files.delete(box.resolve("locks"));
+        assertFails(MailboxException.class, () -> Mailbox.open(box), "locks was deleted", "copy");
+        Path copy = Files.createDirectory(temp.resolve("copy"));
+        Files.copy(box.resolve("slots"), copy.resolve("slots"));
+        try (Mailbox copied = Mailbox.open(copy)) {
+            assertEquals(List.of("kept"), Texts.drain(copied.receiver()));
+        }
+    }
+
+    @Test
+    void aFullFileSystemIsAnErrorAndThoseAttachedGoOn() throws IOException {
+        Path disk = Files.createDirectory(temp.resolve("disk"));
+        String mount = "mount -t tmpfs -o size=1500k none " + disk;
+        assumeAllowed("a mount namespace", "unshare -m " + mount);
+        List<String> command = new ArrayList<>(List.of("unshare", "-m", "sh", "-c", mount + " && exec \"$@\"", "sh"));
+        command.addAll(Child.javaCommand(List.of(), Filler.class, disk));
+        try (Child child = Child.start(new ProcessBuilder(command))) {
+            assertMentions(child.awaitLine("slot: "), "1048576 bytes are needed and 0 are free");
+            assertMentions(child.awaitLine("mailbox: "), "86016 bytes are needed and 0 are free");
+            assertEquals("3000", child.awaitLine("received: "));
+            child.awaitSuccess();
+        }
+    }
+
+    static final class Filler {
+        public static void main(String[] args) {
+            Path disk = Path.of(args[0]);
+            try (Mailbox mailbox = Mailbox.open(disk.resolve("box"))) {
+                Sender sender = mailbox.sender();
+                assertThrows(IOException.class, () -> Files.write(disk.resolve("ballast"), new byte[2 << 20]));
+                System.out.println("slot: " + assertThrows(MailboxException.class, mailbox::sender));
+                System.out.println(
+                        "mailbox: " + assertThrows(MailboxException.class, () -> Mailbox.open(disk.resolve("new"))));
+                Receiver receiver = mailbox.receiver();
+                int received = 0;
+                for (int i = 0; i < 3000; i++) {
+                    sender.send(new byte[1000]);
+                    received += receiver.poll(IGNORE);
+                }
+                System.out.println("received: " + received);
+            }
+        }
+    }
+
+    private static String[] user(int uid, int gid) {
+        String command = "setpriv --reuid=" + uid + " --regid=" + gid + " --clear-groups";
+        assumeAllowed("root, to run as another user", command + " true");
+        return command.split(" ", -1);
+    }
+
+    /** Another user may not be able to read the checkout or the Maven repository. */
+    private ProcessBuilder readableCopy(ProcessBuilder java) throws IOException {
+        Path copies = Files.createTempDirectory(temp, "classes");
+        List<String> classPath = new ArrayList<>();
+        for (Class<?> type : List.of(Peer.class, Mailbox.class, Region.class, Await.class, DirectBuffer.class)) {
+            String source =
+                    type.getProtectionDomain().getCodeSource().getLocation().getPath();
+            String copy = copies.resolve(type.getSimpleName()).toString();
+            try (Child cp = Child.start(new ProcessBuilder(
+                    "sh", "-c", "cp -r \"$0\" \"$1\" && chmod -R a+rX \"$2\"", source, copy, copies.toString()))) {
+                cp.awaitSuccess();
+            }
+            classPath.add(copy);
+        }
+        java.command().set(java.command().indexOf("-cp") + 1, String.join(":", classPath));
+        return java.directory(copies.toFile());
+    }
+
+    private static String permissions(Path path) throws IOException {
+        return PosixFilePermissions.toString(Files.getPosixFilePermissions(path));
+    }
+}

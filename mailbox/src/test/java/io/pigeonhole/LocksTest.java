@@ -1,0 +1,106 @@
+package io.pigeonhole;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.pigeonhole.testing.Await;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Java has several ways to drop a process's file locks without a word. Only another process can see it happen. */
+class LocksTest extends MailboxFixture {
+    @Test
+    void anInterruptedThreadOpensSendsAndProbesWithoutLosingALock() {
+        Sender sender = mailbox.sender("gateway");
+        Receiver receiver = mailbox.receiver();
+        Thread.currentThread().interrupt();
+        try (Mailbox again = Mailbox.open(box);
+                Mailbox fresh = Mailbox.open(temp.resolve("fresh"))) {
+            Texts.send(again.sender(), "through");
+            Texts.send(fresh.sender(), "created");
+            assertTrue(sender.hasReceiver());
+            assertEquals(List.of("through"), Texts.drain(receiver));
+        } finally {
+            assertTrue(Thread.interrupted());
+        }
+        assertStillHeld();
+    }
+
+    @Test
+    void aSecondOpenByASymbolicLinkAndARefusedDelete() throws IOException {
+        mailbox.sender("gateway");
+        mailbox.receiver();
+        Path link = Files.createSymbolicLink(temp.resolve("link"), box);
+        try (Mailbox again = Mailbox.open(link)) {
+            assertThrows(MailboxBusyException.class, again::receiver);
+        }
+        assertThrows(MailboxBusyException.class, () -> Mailbox.delete(link));
+        assertStillHeld();
+    }
+
+    @Test
+    void aSecondOpenByAClassLoaderThatIsThenDropped() throws Exception {
+        mailbox.sender("gateway");
+        mailbox.receiver();
+        openAndCloseInAnotherLoader();
+        System.gc();
+        assertStillHeld();
+        mailbox.close();
+        Await.until("no descriptor of the locks is left", () -> descriptorsOf(box.resolve("locks")) == 0);
+    }
+
+    @Test
+    void aLockThatTheUserDroppedBecomesAnError() throws IOException {
+        Sender sender = mailbox.sender("gateway");
+        Receiver receiver = mailbox.receiver();
+        assertEquals(0, Files.readAllBytes(box.resolve("locks")).length);
+        try (Peer peer = new Peer(box).run("sender gateway", "receiver")) {
+            assertFails(MailboxException.class, () -> sender.send(new byte[1]), "lost its lock");
+            assertFails(MailboxException.class, () -> receiver.poll(IGNORE), "lost its lock");
+            mailbox.close();
+            assertTrue(Files.exists(box.resolve("bell")));
+            assertEquals("[unharmed]", peer.run("send unharmed").ask("receive 1"));
+        }
+    }
+
+    private void openAndCloseInAnotherLoader() throws Exception {
+        List<URL> classPath = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(":", -1)) {
+            classPath.add(Path.of(entry).toUri().toURL());
+        }
+        var loader = new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        Class<?> type = loader.loadClass(Mailbox.class.getName());
+        try (var other = (AutoCloseable) type.getMethod("open", Path.class).invoke(null, box)) {
+            assertNotEquals(Mailbox.class, other.getClass());
+            Object sender = type.getMethod("sender").invoke(other);
+            assertEquals(true, sender.getClass().getMethod("hasReceiver").invoke(sender));
+        }
+    }
+
+    private void assertStillHeld() {
+        try (Peer peer = new Peer(box)) {
+            assertMentions(peer.ask("receiver"), "live receiver");
+            assertMentions(peer.ask("sender gateway"), "already named");
+        }
+    }
+
+    private static int descriptorsOf(Path file) {
+        int count = 0;
+        for (String descriptor : Path.of("/proc/self/fd").toFile().list()) {
+            try {
+                count += Files.isSameFile(Path.of("/proc/self/fd", descriptor), file) ? 1 : 0;
+            } catch (IOException closedMeanwhile) {
+                // not one of ours, then
+            }
+        }
+        return count;
+    }
+}

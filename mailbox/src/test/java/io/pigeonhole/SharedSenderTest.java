@@ -1,0 +1,52 @@
+package io.pigeonhole;
+
+import static io.pigeonhole.testing.Await.PATIENCE;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SharedSenderTest extends MailboxFixture {
+    @Test
+    void eachThreadsOrderIsKept() throws Exception {
+        SharedSender sender = SharedSender.of(mailbox.sender());
+        List<Background<Long>> threads = new ArrayList<>();
+        for (int thread = 0; thread < 8; thread++) {
+            byte[] id = {(byte) thread};
+            threads.add(new Background<>(() -> {
+                long last = 0;
+                for (int sequence = 0; sequence < 2000; sequence++) {
+                    last = sender.send(sequence, id, 0, 1, PATIENCE);
+                }
+                sender.awaitHandled(last, PATIENCE);
+                return last;
+            }));
+        }
+        int[] next = new int[8];
+        Receiver receiver = mailbox.receiver();
+        while (Arrays.stream(next).sum() < 8 * 2000) {
+            assertTrue(receiver.receive(m -> assertEquals(next[m.getByte(0)]++, m.tag()), PATIENCE) > 0);
+        }
+        for (Background<Long> thread : threads) {
+            assertTrue(sender.isHandled(thread.join()));
+        }
+        assertEquals(0, sender.refusals());
+    }
+
+    @Test
+    void trySendIsRefusedAndCountedWhileAnotherThreadWaitsForRoom() {
+        Sender plain = mailbox.sender();
+        fill(plain);
+        SharedSender sender = SharedSender.of(plain);
+        var blocked = new Background<>(() -> sender.send(new byte[1])).awaitParked();
+        assertEquals(Sender.FULL, sender.trySend(0, new byte[1], 0, 1));
+        assertEquals(Sender.FULL, sender.trySend(0, ByteBuffer.allocate(1), 0, 1));
+        assertEquals(2, sender.refusals());
+        sender.close();
+        assertFails(IllegalStateException.class, blocked::join, "closed");
+    }
+}
