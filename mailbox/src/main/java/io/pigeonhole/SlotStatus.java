@@ -1,0 +1,169 @@
+package io.pigeonhole;
+
+import io.pigeonhole.layout.Geometry;
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.layout.Tenant;
+import io.pigeonhole.layout.TenantLog;
+import io.pigeonhole.protocol.UnreadWalk;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One slot, as a {@link MailboxStatus} found it. Immutable. */
+public final class SlotStatus {
+    /** What has become of the slot's latest sender. */
+    public enum SenderState {
+        /** It holds the slot, even if it is stopped. */
+        ALIVE,
+        /** It called {@code close()}. */
+        CLOSED,
+        /** Its process ended without closing it. */
+        DEAD
+    }
+
+    private final Occupant occupant;
+    private final Ring ring;
+    private final SlotState state;
+    private final TenantLog tenants;
+    private final boolean inService;
+    private final long unreadMessages;
+    private final long unreadBytes;
+    private final long deliveredMessages;
+    private final long sentPosition;
+    private final long handledPosition;
+
+    SlotStatus(Occupant occupant, Ring ring, Region control) {
+        this.occupant = occupant;
+        this.ring = ring;
+        this.state = Geometry.slotState(control, occupant.slot);
+        this.tenants = Geometry.tenantLog(control, occupant.slot);
+        long messages = 0;
+        long bytes = 0;
+        long delivered = 0;
+        UnreadWalk walk = new UnreadWalk(ring, state);
+        while (walk.next()) {
+            messages++;
+            bytes += walk.size();
+            delivered += walk.wasDelivered() ? 1 : 0;
+        }
+        this.unreadMessages = messages;
+        this.unreadBytes = bytes;
+        this.deliveredMessages = delivered;
+        this.inService = state.isInService() && !walk.isDamaged();
+        // The stored position lags the walk if the sender died just after a frame, and leads it in a busy stream.
+        this.sentPosition = walk.isDamaged() ? walk.position() : Math.max(walk.position(), state.positionAcquire());
+        long earliest = Math.max(0, sentPosition - ring.capacity());
+        this.handledPosition = Math.min(Math.max(earliest, state.handledAcquire()), sentPosition);
+    }
+
+    /** The slot's number. */
+    public int slot() {
+        return occupant.slot;
+    }
+
+    /** The latest sender's name, which is empty for an unnamed one. */
+    public String senderName() {
+        return occupant.tenant.name();
+    }
+
+    /** The latest sender's process id in its own namespace: a hint for people, and no proof of life. */
+    public long senderPid() {
+        return occupant.tenant.pid();
+    }
+
+    /** What has become of the latest sender, by its lock. */
+    public SenderState senderState() {
+        return occupant.state;
+    }
+
+    /** False if the slot is out of service, or holds a word that will put it out of service when a peer comes to it. */
+    public boolean isInService() {
+        return inService;
+    }
+
+    /** How many messages do not count as handled yet. In a damaged slot, those in front of the damage. */
+    public long unreadMessages() {
+        return unreadMessages;
+    }
+
+    /** The length of the unread messages' payloads together. */
+    public long unreadBytes() {
+        return unreadBytes;
+    }
+
+    /** How many of the unread messages {@linkplain UnreadMessage#wasDelivered a handler has seen}: the first ones. */
+    public long deliveredMessages() {
+        return deliveredMessages;
+    }
+
+    /** How many bytes the slot has ever carried, counting whole frames and padding. */
+    public long sentPosition() {
+        return sentPosition;
+    }
+
+    /** How many of {@link #sentPosition}'s bytes are done with. The difference is the room that unread frames take. */
+    public long handledPosition() {
+        return handledPosition;
+    }
+
+    /**
+     * Copies, one at a time and in order, the messages that had been sent by the time of the look and are still unread.
+     * None is consumed or marked. One that the receiver handles meanwhile is left out, and never shown torn.
+     *
+     * @param maxBytes how much of each payload to copy at most
+     */
+    public Stream<UnreadMessage> peek(int maxBytes) {
+        if (maxBytes < 0) {
+            throw new IllegalArgumentException("maxBytes must be 0 or more, not " + maxBytes);
+        }
+        return StreamSupport.stream(new Peek(maxBytes), false);
+    }
+
+    @Override
+    public String toString() {
+        return "slot=" + slot() + " name=" + senderName() + " sender=" + senderState() + " unread=" + unreadMessages
+                + (inService ? "" : " out of service");
+    }
+
+    /** A slot's latest sender and its fate. */
+    record Occupant(int slot, Tenant tenant, SenderState state) {
+        /** Takes null for a mailbox that has no locks. */
+        static Occupant of(int slot, TenantLog tenants, @Nullable MailboxFiles files) {
+            long probed = tenants.current().epoch();
+            boolean locked = files != null && files.isSenderAlive(slot, probed);
+            // Read again: a sender marks itself closed before it unlocks, and one that has just joined is alive.
+            Tenant tenant = tenants.current();
+            boolean alive = locked || tenant.epoch() != probed;
+            return new Occupant(
+                    slot, tenant, tenant.closed() ? SenderState.CLOSED : alive ? SenderState.ALIVE : SenderState.DEAD);
+        }
+    }
+
+    private final class Peek extends Spliterators.AbstractSpliterator<UnreadMessage> {
+        private final UnreadWalk walk = new UnreadWalk(ring, state);
+        private final int maxBytes;
+
+        Peek(int maxBytes) {
+            super(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL);
+            this.maxBytes = maxBytes;
+        }
+
+        @Override
+        public boolean tryAdvance(Consumer<? super UnreadMessage> action) {
+            while (walk.next() && walk.position() <= sentPosition) {
+                // A slot with an unread message keeps its name, so the one test vouches for the name too.
+                UnreadMessage copy = new UnreadMessage(slot(), tenants.current().name(), walk, maxBytes);
+                if (walk.isStillUnread()) {
+                    action.accept(copy);
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+}
