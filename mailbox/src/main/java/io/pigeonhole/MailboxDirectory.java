@@ -21,10 +21,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class MailboxDirectory {
     private static final String DRAFT = "slots.draft-";
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    /** Some two seconds in all. Counted and not timed, so that a process that was stopped still gets its retries. */
+    private static final int ATTEMPTS = 64;
+
+    private static final long RETRY_NANOS = 1_000_000;
 
     final Path path;
     final Path slots;
@@ -48,14 +52,14 @@ final class MailboxDirectory {
     }
 
     MailboxFiles open(MailboxOptions options) {
-        Wait wait = new Wait().begin(PATIENCE);
-        while (true) {
+        for (int attempt = 1; ; attempt++) {
             try {
                 return tryOpen(options);
             } catch (NoSuchFileException e) { // raced with a delete, a reset or another creator
-                if (!wait.pause(path)) {
+                if (attempt == ATTEMPTS) {
                     throw failure("open", e);
                 }
+                LockSupport.parkNanos(attempt * RETRY_NANOS);
             } catch (UserPrincipalNotFoundException e) {
                 throw new IllegalArgumentException(
                         "there is no Unix group '" + options.unixGroup().orElse("") + "'", e);

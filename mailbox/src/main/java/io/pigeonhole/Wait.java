@@ -19,15 +19,15 @@ final class Wait {
 
     private long start;
     private long timeout;
-    private long patrolAt;
+    private long patrolAt = System.nanoTime();
 
     static long nanos(Duration duration) {
         return Math.max(0, TimeUnit.NANOSECONDS.convert(duration));
     }
 
-    static void checkInterrupt(Object mailbox) {
+    static void checkInterrupt(MailboxFiles files) {
         if (Thread.currentThread().isInterrupted()) {
-            throw new MailboxException("interrupted while waiting on " + mailbox);
+            throw new MailboxException("interrupted while waiting on " + files);
         }
     }
 
@@ -37,23 +37,18 @@ final class Wait {
         return this;
     }
 
-    /** Pauses as {@link #pause} does, and throws if the mailbox's files are gone. */
+    /** Pauses, or returns false if the time is up. Throws on an interrupt, or if the mailbox's files are gone. */
     boolean pauseOn(MailboxFiles files) {
         long now = System.nanoTime();
-        if ((now - start >= timeout || now - start >= SPIN_NANOS) && (patrolAt == 0 || now - patrolAt >= 0)) {
+        long waited = now - start;
+        if (waited >= Math.min(timeout, SPIN_NANOS) && now - patrolAt >= 0) {
             files.checkInPlace();
             patrolAt = now + PATROL_NANOS;
         }
-        return pause(files);
-    }
-
-    /** Pauses, or returns false if the time is up. */
-    boolean pause(Object mailbox) {
-        long waited = System.nanoTime() - start;
         if (waited >= timeout) {
             return false;
         }
-        checkInterrupt(mailbox);
+        checkInterrupt(files);
         if (waited < SPIN_NANOS) {
             Thread.onSpinWait();
         } else {
