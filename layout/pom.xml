@@ -10,4 +10,8 @@
 
   <artifactId>pigeonhole-layout</artifactId>
   <description>The bytes of a mailbox and the protocol on them. Not an API.</description>
+
+  <properties>
+    <no.source.jars>false</no.source.jars>
+  </properties>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>pigeonhole-mailbox</artifactId>
   <description>Mailboxes, windows and groups.</description>
 
+  <properties>
+    <no.source.jars>false</no.source.jars>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.pigeonhole</groupId>
