@@ -1,0 +1,114 @@
+package io.pigeonhole.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.ResourceBundle;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point: parses the arguments, runs a command, and turns its failure into one line and an exit code. */
+@Command(
+        name = "pigeonhole",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Pigeonhole.Version.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        parameterListHeading = "%n",
+        commandListHeading = "%nCommands:%n",
+        footerHeading = "%nExamples:%n",
+        description = "Messages between processes on one host, through shared memory.",
+        subcommands = {
+            DemoCommand.class,
+            SendCommand.class,
+            ReceiveCommand.class,
+            ListCommand.class,
+            StatCommand.class,
+            PeekCommand.class,
+            SkipCommand.class,
+            RemoveCommand.class,
+            RunCommand.class,
+            BenchCommand.class
+        },
+        footer = {
+            "  pigeonhole demo",
+            "  echo 'buy 100' | pigeonhole send orders",
+            "  pigeonhole stat orders",
+            "  pigeonhole receive orders --count 1",
+            "  pigeonhole send --help",
+            "",
+            "Exit codes: 0 success, 1 failure, 2 bad arguments, 3 timed out, 4 busy, 5 no such mailbox."
+        })
+public final class Pigeonhole {
+    /** What the JVM puts in an argument for bytes that the locale cannot decode. */
+    private static final char UNDECODABLE = 0xFFFD;
+
+    private Pigeonhole() {}
+
+    public static void main(String[] args) {
+        int code;
+        try {
+            checkDecoded(args);
+            code = args.length == 0 ? printUsage() : commandLine().execute(args);
+        } catch (OutOfMemoryError e) {
+            code = Failure.report(new Failure("out of memory; raise the heap, as in JDK_JAVA_OPTIONS=-Xmx1g"));
+        } catch (RuntimeException | InternalError e) { // the latter is how the JVM reports a truncated mapping
+            code = Failure.report(e);
+        }
+        System.exit(code);
+    }
+
+    static CommandLine commandLine() {
+        CommandLine line = new CommandLine(new Pigeonhole())
+                .addSubcommand(new HelpCommand())
+                .setExpandAtFiles(false)
+                .registerConverter(Duration.class, Quantities::parseDuration)
+                .registerConverter(long.class, Quantities::parseCount)
+                .registerConverter(Long.class, Quantities::parseCount)
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setParameterExceptionHandler((e, args) -> Failure.report(badArguments(e)))
+                .setExecutionExceptionHandler((e, command, parsed) -> Failure.report(e));
+        line.getSubcommands().computeIfPresent("run", (name, run) -> run.setStopAtPositional(true));
+        return line;
+    }
+
+    private static int printUsage() {
+        commandLine().usage(System.err);
+        return Failure.USAGE;
+    }
+
+    private static void checkDecoded(String[] args) {
+        for (String arg : args) {
+            if (arg.indexOf(UNDECODABLE) >= 0) {
+                throw Failure.usage("the argument '" + arg + "' is not text in this locale's encoding;"
+                        + " use UTF-8, and set LC_ALL=C.UTF-8");
+            }
+        }
+    }
+
+    private static Failure badArguments(ParameterException e) {
+        List<String> guesses = e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
+        String help = "see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+        return Failure.usage(
+                e.getMessage() + "; " + (guesses.isEmpty() ? help : "try '" + guesses.get(0) + "', or " + help));
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "pigeonhole "
+                        + ResourceBundle.getBundle("io.pigeonhole.cli.build").getString("version")
+            };
+        }
+    }
+}
