@@ -40,8 +40,7 @@ public final class ReceiverAgent implements Agent {
         try {
             return receiver.poll(handler, limit);
         } catch (IllegalStateException e) {
-            checkOpen();
-            throw e;
+            throw receiver.isClosed() ? new AgentTerminationException(e) : e;
         }
     }
 
@@ -53,14 +52,5 @@ public final class ReceiverAgent implements Agent {
     @Override
     public String roleName() {
         return roleName;
-    }
-
-    /** Tells a closed receiver's exception from the handler's, by a poll that runs no handler. */
-    private void checkOpen() {
-        try {
-            receiver.poll(handler, 0);
-        } catch (IllegalStateException e) {
-            throw new AgentTerminationException(e);
-        }
     }
 }
