@@ -1,0 +1,105 @@
+package io.pigeonhole.chronicle;
+
+import io.pigeonhole.Claim;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.Message;
+import io.pigeonhole.Sender;
+import java.nio.BufferOverflowException;
+import java.time.Duration;
+import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.bytes.ReadBytesMarshallable;
+import net.openhft.chronicle.bytes.WriteBytesMarshallable;
+import net.openhft.chronicle.core.Jvm;
+
+/**
+ * Shows one message and one claim at a time as Chronicle {@code Bytes}, in place and without allocating. Position 0 is
+ * the start of the payload, and the capacity is its length. The views need no release.
+ *
+ * <pre>{@code
+ * BytesViews views = new BytesViews();
+ * views.trySend(sender, QUOTE, quote, 64);
+ * receiver.poll(message -> onQuote(views.read(message, quote)));
+ * }</pre>
+ *
+ * Chronicle needs {@code --add-opens java.base/java.lang.reflect=ALL-UNNAMED}, or {@code =chronicle.core} on the module
+ * path.
+ */
+public final class BytesViews {
+    private static final String REFLECTION_PACKAGE = "java.lang.reflect";
+
+    private final PayloadBytes messageView;
+    private final PayloadBytes claimView;
+
+    /**
+     * Makes the two views. The first call in a JVM starts Chronicle, which is slow: make it before traffic begins.
+     *
+     * @throws MailboxException giving the JVM flag, if it is missing
+     */
+    public BytesViews() {
+        checkFlag();
+        messageView = new PayloadBytes(false);
+        claimView = new PayloadBytes(true);
+    }
+
+    /** The payload, read-only and ready to read, until the handler returns or this is given another message. */
+    public Bytes<?> of(Message message) {
+        return messageView.pointAt(message.slotBuffer(), message.slotOffset(), message.length());
+    }
+
+    /**
+     * The claimed bytes, ready to write, until the claim ends or this is given another claim. A write beyond them throws.
+     * Finish with {@code claim.commit((int) bytes.writePosition())}.
+     */
+    public Bytes<?> of(Claim claim) {
+        return claimView.pointAt(claim.slotBuffer(), claim.slotOffset(), claim.capacity());
+    }
+
+    /** Fills an object from the payload, and returns it. */
+    public <T extends ReadBytesMarshallable> T read(Message message, T into) {
+        into.readMarshallable(of(message));
+        return into;
+    }
+
+    /**
+     * Lets an object write itself into the slot, if there is room for {@code maxLength} bytes. It never waits. If the
+     * object throws, nothing is sent.
+     *
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the object needs more than {@code maxLength} bytes
+     */
+    public long trySend(Sender sender, int tag, WriteBytesMarshallable object, int maxLength) {
+        Claim claim = sender.tryClaim(tag, maxLength);
+        return claim == null ? Sender.FULL : fill(claim, object);
+    }
+
+    /**
+     * As {@link #trySend}, waiting for room.
+     *
+     * @throws io.pigeonhole.MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     */
+    public long send(Sender sender, int tag, WriteBytesMarshallable object, int maxLength, Duration timeout) {
+        return fill(sender.claim(tag, maxLength, timeout), object);
+    }
+
+    private long fill(Claim claim, WriteBytesMarshallable object) {
+        try (claim) {
+            Bytes<?> bytes = of(claim);
+            object.writeMarshallable(bytes);
+            return claim.commit((int) bytes.writePosition());
+        } catch (BufferOverflowException e) {
+            throw new IllegalArgumentException(
+                    object.getClass().getName() + " needs more than the " + claimView.capacity()
+                            + " bytes that were claimed, so nothing was sent; raise maxLength",
+                    e);
+        }
+    }
+
+    /** Without the flag Chronicle starts, and fails later on the first string or private field. */
+    private static void checkFlag() {
+        Module chronicle = Jvm.class.getModule();
+        if (!Object.class.getModule().isOpen(REFLECTION_PACKAGE, chronicle)) {
+            throw new MailboxException("Chronicle Bytes needs a JVM flag; start java with --add-opens java.base/"
+                    + REFLECTION_PACKAGE + "=" + (chronicle.isNamed() ? chronicle.getName() : "ALL-UNNAMED"));
+        }
+    }
+}
