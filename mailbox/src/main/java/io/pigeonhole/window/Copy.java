@@ -2,22 +2,26 @@ package io.pigeonhole.window;
 
 import java.nio.ByteBuffer;
 
-/** Each kind of copy between a window and a caller's array or buffer, for ranges too long for one segment. */
+/** A long copy between a window and a caller's array or buffer. */
 enum Copy {
     PUT,
     GET;
 
-    /** Copies a checked range a stride at a time. */
-    void inStrides(Segment[] segments, long byteOffset, Object local, int from, int count, int elementBytes) {
-        int stride = Segment.STRIDE / elementBytes;
-        int at = Segment.within(byteOffset);
-        int index = Segment.indexOf(byteOffset);
-        for (int done = 0; done < count; index++) {
-            int part = Math.min(stride, count - done);
+    /** A JVM cannot reach a safepoint during one copy, so a long one would hold up every collection. */
+    static final int PART_BYTES = 4 << 20;
+
+    /** Copies a checked range in parts, each through the segment where it starts. */
+    void inParts(Segment[] segments, long byteOffset, Object local, int from, int count, int elementBytes) {
+        int perPart = PART_BYTES / elementBytes;
+        int done = 0;
+        while (done < count) {
+            int part = Math.min(perPart, count - done);
+            long start = byteOffset + (long) done * elementBytes;
+            Segment segment = segments[Segment.indexOf(start)];
             if (this == PUT) {
-                put(segments[index], at, local, from + done, part);
+                put(segment, Segment.within(start), local, from + done, part);
             } else {
-                get(segments[index], at, local, from + done, part);
+                get(segment, Segment.within(start), local, from + done, part);
             }
             done += part;
         }

@@ -60,10 +60,12 @@ final class Ownership implements AutoCloseable {
     }
 
     static boolean delete(Path path) throws IOException {
-        if (!Files.exists(path) && Files.notExists(path.toAbsolutePath().resolveSibling("."))) {
+        WindowFiles files;
+        try {
+            files = WindowFiles.resolve(path);
+        } catch (NoSuchFileException e) {
             return false;
         }
-        WindowFiles files = WindowFiles.resolve(path);
         if (!Files.exists(files.locks) && !Files.exists(files.state) && !Files.exists(files.data)) {
             return false;
         }

@@ -133,21 +133,21 @@ public final class Window implements AutoCloseable {
     public void put(long byteOffset, byte[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, count);
-        if (count <= Segment.STRIDE) {
+        if (count <= Copy.PART_BYTES) {
             mapped[indexOf(byteOffset)].memory.putBytes(within(byteOffset), src, from, count);
         } else {
-            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Byte.BYTES);
+            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Byte.BYTES);
         }
     }
 
-    /** Copies from an absolute index of a buffer, whose position is neither used nor moved. */
+    /** Copies from an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap. */
     public void put(long byteOffset, ByteBuffer src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.limit());
         Segment[] mapped = enter(byteOffset, count);
-        if (count <= Segment.STRIDE) {
+        if (count <= Copy.PART_BYTES) {
             mapped[indexOf(byteOffset)].memory.putBytes(within(byteOffset), src, from, count);
         } else {
-            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Byte.BYTES);
+            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Byte.BYTES);
         }
     }
 
@@ -155,10 +155,10 @@ public final class Window implements AutoCloseable {
     public void put(long byteOffset, long[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
-        if (count <= Segment.STRIDE / Long.BYTES) {
+        if (count <= Copy.PART_BYTES / Long.BYTES) {
             mapped[indexOf(byteOffset)].put(within(byteOffset), src, from, count);
         } else {
-            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Long.BYTES);
+            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Long.BYTES);
         }
     }
 
@@ -166,10 +166,10 @@ public final class Window implements AutoCloseable {
     public void put(long byteOffset, double[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
-        if (count <= Segment.STRIDE / Double.BYTES) {
+        if (count <= Copy.PART_BYTES / Double.BYTES) {
             mapped[indexOf(byteOffset)].put(within(byteOffset), src, from, count);
         } else {
-            Copy.PUT.inStrides(mapped, byteOffset, src, from, count, Double.BYTES);
+            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Double.BYTES);
         }
     }
 
@@ -177,21 +177,21 @@ public final class Window implements AutoCloseable {
     public void get(long byteOffset, byte[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, count);
-        if (count <= Segment.STRIDE) {
+        if (count <= Copy.PART_BYTES) {
             mapped[indexOf(byteOffset)].memory.getBytes(within(byteOffset), dst, from, count);
         } else {
-            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Byte.BYTES);
+            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Byte.BYTES);
         }
     }
 
-    /** Copies to an absolute index of a buffer, whose position is neither used nor moved. */
+    /** Copies to an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap. */
     public void get(long byteOffset, ByteBuffer dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.limit());
         Segment[] mapped = enter(byteOffset, count);
-        if (count <= Segment.STRIDE) {
+        if (count <= Copy.PART_BYTES) {
             mapped[indexOf(byteOffset)].memory.getBytes(within(byteOffset), dst, from, count);
         } else {
-            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Byte.BYTES);
+            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Byte.BYTES);
         }
     }
 
@@ -199,10 +199,10 @@ public final class Window implements AutoCloseable {
     public void get(long byteOffset, long[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
-        if (count <= Segment.STRIDE / Long.BYTES) {
+        if (count <= Copy.PART_BYTES / Long.BYTES) {
             mapped[indexOf(byteOffset)].get(within(byteOffset), dst, from, count);
         } else {
-            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Long.BYTES);
+            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Long.BYTES);
         }
     }
 
@@ -210,10 +210,10 @@ public final class Window implements AutoCloseable {
     public void get(long byteOffset, double[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
-        if (count <= Segment.STRIDE / Double.BYTES) {
+        if (count <= Copy.PART_BYTES / Double.BYTES) {
             mapped[indexOf(byteOffset)].get(within(byteOffset), dst, from, count);
         } else {
-            Copy.GET.inStrides(mapped, byteOffset, dst, from, count, Double.BYTES);
+            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Double.BYTES);
         }
     }
 

@@ -19,7 +19,7 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.Arrays;
 
-/** A window's data file, and the files beside it. A stranger that bears one of their names is refused, not changed. */
+/** A window's data file, and the files beside it. A stranger in the place of the state or the locks is never changed. */
 final class WindowFiles {
     private static final String STATE = ".window-state";
     private static final String LOCKS = ".window-locks";
@@ -44,14 +44,18 @@ final class WindowFiles {
         this.draft = data.resolveSibling(name + DRAFT);
     }
 
-    /** Follows symbolic links, so that every path to a file leads to the same owner. */
+    /**
+     * Follows symbolic links, so that every path to a file leads to the same owner.
+     *
+     * @throws NoSuchFileException if the directory is missing
+     */
     static WindowFiles resolve(Path path) throws IOException {
-        Path absolute = path.toAbsolutePath();
-        Path parent = absolute.getParent();
-        return new WindowFiles(
-                parent == null || Files.exists(absolute)
-                        ? absolute.toRealPath()
-                        : parent.toRealPath().resolve(absolute.getFileName()));
+        try {
+            return new WindowFiles(path.toRealPath());
+        } catch (NoSuchFileException e) {
+            Path directory = path.toAbsolutePath().resolveSibling(".").toRealPath();
+            return new WindowFiles(directory.resolve(path.getFileName()));
+        }
     }
 
     static MailboxException failure(String action, Path path, IOException e) {
