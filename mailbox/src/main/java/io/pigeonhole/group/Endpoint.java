@@ -1,0 +1,158 @@
+package io.pigeonhole.group;
+
+import io.pigeonhole.MailboxException;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's sends, receives and barriers: it checks the arguments, starts the operation and, if asked, waits. */
+final class Endpoint {
+    private static final long FAREWELL_NANOS = 5_000_000_000L;
+
+    final int rank;
+    final int size;
+    final Progress progress;
+    final Wiring wiring;
+
+    /** No callback may wait, so at most one blocking call is under way. */
+    private final Operation blocking = new Operation(null);
+
+    private boolean closed;
+
+    Endpoint(Wiring wiring, GroupOptions options) {
+        this.rank = wiring.rank;
+        this.size = wiring.size;
+        this.wiring = wiring;
+        this.progress = new Progress(wiring, options);
+    }
+
+    /** Returns the error, or null. What it throws cut the wait short. */
+    @Nullable
+    MailboxException send(int destination, int tag, Object src, int offset, int length, SendMode mode) {
+        if (mode.completion == Envelope.BUFFERED
+                && progress.outbox.trySend(destination, mode.high, tag, src, offset, length)) {
+            return null;
+        }
+        startSend(blocking, destination, tag, src, offset, length, mode);
+        return awaitBlocking().error();
+    }
+
+    /** Returns a status that may hold an error, and that the next blocking call overwrites. */
+    Status receive(int source, int tag, Object dst, int offset, int capacity) {
+        startReceive(blocking, source, tag, dst, offset, capacity);
+        return awaitBlocking();
+    }
+
+    void startSend(Operation send, int destination, int tag, Object src, int offset, int length, SendMode mode) {
+        if (progress.outbox.isShortOfCredit(destination, mode.high, length)) {
+            progress.glance();
+        }
+        send.describe(destination, tag, src, offset, length);
+        send.mode = mode;
+        progress.outbox.start(send);
+    }
+
+    void startReceive(Operation receive, int source, int tag, Object dst, int offset, int capacity) {
+        if (progress.inbox.hasUnexpected()) {
+            progress.glance();
+        }
+        receive.describe(source, tag, dst, offset, capacity);
+        progress.inbox.start(receive);
+    }
+
+    /** Takes back an operation of which no other rank knows yet. */
+    boolean withdraw(Operation operation) {
+        if (operation.stage == Operation.Stage.POSTED) {
+            progress.inbox.withdraw(operation);
+        } else if (operation.stage == Operation.Stage.QUEUED) {
+            progress.outbox.withdraw(operation);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    boolean awaitBarrier(long timeoutNanos) {
+        if (!progress.barrier.isPending()) {
+            throw new IllegalStateException("this rank has not arrived at a barrier; call arrive() first");
+        }
+        if (!progress.await(progress.barrier, timeoutNanos)) {
+            return false;
+        }
+        progress.barrier.depart();
+        return true;
+    }
+
+    void checkSend(int destination, int tag, Object src, int offset, int length) {
+        checkRank("destination", destination);
+        if (tag < 0) {
+            throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);
+        }
+        checkLength(length);
+        Bytes.checkSource(src, offset, length);
+    }
+
+    void checkPattern(int source, int tag) {
+        if (source != Group.ANY_SOURCE) {
+            checkRank("source", source);
+        }
+        if (tag < Group.ANY_TAG) {
+            throw new IllegalArgumentException("the tag must be 0 or more, or Group.ANY_TAG, not " + tag);
+        }
+    }
+
+    void checkRank(String role, int other) {
+        if (other < 0 || other >= size) {
+            throw new IllegalArgumentException(
+                    "the " + role + " must be a rank from 0 to " + (size - 1) + ", not " + other);
+        }
+    }
+
+    static void checkLength(int length) {
+        if (length > Group.MAX_MESSAGE_BYTES) {
+            throw new IllegalArgumentException("a message of " + length + " bytes is above the limit of "
+                    + Group.MAX_MESSAGE_BYTES + "; split it, or put it in a window");
+        }
+    }
+
+    void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException(wiring + " is closed");
+        }
+    }
+
+    void checkMayWait() {
+        checkOpen();
+        if (progress.completions.isInCallback()) {
+            throw new IllegalStateException("a callback may not wait, test or poke; start a request instead");
+        }
+    }
+
+    void close() {
+        if (!closed) {
+            closed = true;
+            try (wiring) {
+                progress.leave(FAREWELL_NANOS);
+            }
+        }
+    }
+
+    /** Closes the group when a call cannot be left half done, and keeps the cause in front. */
+    void abandon(Throwable cause) {
+        try {
+            close();
+        } catch (RuntimeException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    private Status awaitBlocking() {
+        try {
+            progress.await(blocking, Progress.FOREVER);
+            return blocking.status;
+        } catch (RuntimeException | Error e) {
+            if (!withdraw(blocking)) {
+                abandon(e);
+            }
+            throw e;
+        }
+    }
+}

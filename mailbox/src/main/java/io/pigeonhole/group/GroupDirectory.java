@@ -1,0 +1,171 @@
+package io.pigeonhole.group;
+
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.os.FileAccess;
+import io.pigeonhole.os.LockFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The directory where ranks meet, as one member holds it. Locks in {@code ranks} say who is alive: byte <i>r</i> is held
+ * by rank <i>r</i>, and byte {@code JOINING + nonce} by a member for as long as it is looking for the others.
+ */
+final class GroupDirectory implements AutoCloseable {
+    private static final String LOCKS = "ranks";
+    private static final long JOINING = 1L << 60;
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+    private static final long PAUSE_NANOS = 1_000_000;
+
+    final Path path;
+    final Member self;
+    private final LockFile locks;
+    private final LockFile.Lock seat;
+    private LockFile.@Nullable Lock joining;
+
+    private GroupDirectory(Path path, Member self, LockFile locks, LockFile.Lock seat) {
+        this.path = path;
+        this.self = self;
+        this.locks = locks;
+        this.seat = seat;
+    }
+
+    /** Takes the rank. It tries for a moment, as a last run may be removing the directory or probing the locks. */
+    static GroupDirectory enter(Path path, Member self) throws IOException {
+        for (long start = System.nanoTime(); ; LockSupport.parkNanos(PAUSE_NANOS)) {
+            boolean last = System.nanoTime() - start >= PATIENCE_NANOS;
+            try {
+                FileAccess.createPrivateDirectory(path);
+                LockFile locks = LockFile.openOrCreate(path.resolve(LOCKS));
+                LockFile.Lock seat = locks.tryLock(self.rank());
+                if (seat != null) {
+                    return new GroupDirectory(path, self, locks, seat);
+                }
+                locks.close();
+            } catch (NoSuchFileException e) {
+                if (last) {
+                    throw e;
+                }
+            }
+            if (last) {
+                throw new MailboxBusyException("a live process is already rank " + self.rank() + " in " + path
+                        + "; give each process its own rank, and each group its own directory");
+            }
+        }
+    }
+
+    Path file(Member member, String suffix) {
+        return path.resolve(member.fileName(suffix));
+    }
+
+    /** Removes what earlier holders of this rank left, and lets the others know that this member wants them. */
+    void beginJoining() throws IOException {
+        for (Path file : filesOf(member -> member.rank() == self.rank())) {
+            Files.deleteIfExists(file);
+        }
+        joining = locks.tryLock(JOINING + self.nonce());
+    }
+
+    void endJoining() {
+        if (joining != null) {
+            joining.close();
+        }
+    }
+
+    boolean isJoining(Member member) throws IOException {
+        return locks.isLocked(JOINING + member.nonce(), 1);
+    }
+
+    /** The members that have files here, dead or alive. */
+    Set<Member> members() throws IOException {
+        Set<Member> members = new HashSet<>();
+        for (Path entry : list(path)) {
+            Member member = Member.owning(entry);
+            if (member != null) {
+                members.add(member);
+            }
+        }
+        return members;
+    }
+
+    /** Gives up the rank. The last to do so removes every member's files, and the directory if that empties it. */
+    @Override
+    public void close() throws IOException {
+        endJoining();
+        seat.close();
+        try (locks) {
+            // Ranks that close together can each see the other still using the file, so they try again.
+            long start = System.nanoTime();
+            while (!locks.isLocked(0, Group.MAX_SIZE) && System.nanoTime() - start < PATIENCE_NANOS) {
+                if (tryRemoveAll()) {
+                    return;
+                }
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        }
+    }
+
+    private boolean tryRemoveAll() throws IOException {
+        try {
+            if (!locks.deleteIfUnused(this::everything)) {
+                return false;
+            }
+            if (!Files.isSymbolicLink(path)) {
+                Files.deleteIfExists(path);
+            }
+        } catch (DirectoryNotEmptyException expected) {
+            // what is left is not this run's
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        return true;
+    }
+
+    /** Listed only once others are kept out, so that it cannot include the files of a run that is starting. */
+    private Iterator<Path> everything() {
+        try {
+            List<Path> files = new ArrayList<>();
+            if (locks.isAt(path.resolve(LOCKS))) {
+                files.addAll(filesOf(member -> true));
+                files.add(path.resolve(LOCKS));
+            }
+            return files.iterator();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** In an order in which they can be deleted. */
+    private List<Path> filesOf(Predicate<Member> chosen) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path entry : list(path)) {
+            Member member = Member.owning(entry);
+            if (member != null && chosen.test(member)) {
+                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                    files.addAll(list(entry));
+                }
+                files.add(entry);
+            }
+        }
+        return files;
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.toList();
+        }
+    }
+}

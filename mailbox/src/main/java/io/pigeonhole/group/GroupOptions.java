@@ -1,0 +1,49 @@
+package io.pigeonhole.group;
+
+import java.time.Duration;
+import java.util.Objects;
+
+/** One rank's limits, which need not be the same as the others'. Immutable. */
+public final class GroupOptions {
+    private static final int MAX_SEND_TOKENS = 1 << 20;
+    private static final GroupOptions DEFAULTS = new GroupOptions(Duration.ofSeconds(60), 1024, 16 << 20);
+
+    final Duration joinTimeout;
+    final int sendTokens;
+    final long unexpectedBytes;
+
+    private GroupOptions(Duration joinTimeout, int sendTokens, long unexpectedBytes) {
+        this.joinTimeout = joinTimeout;
+        this.sendTokens = sendTokens;
+        this.unexpectedBytes = unexpectedBytes;
+    }
+
+    /** A minute to join, 1,024 send tokens, and 16 MiB for unexpected messages. */
+    public static GroupOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** Sets how long to wait for the other ranks. */
+    public GroupOptions withJoinTimeout(Duration timeout) {
+        return new GroupOptions(Objects.requireNonNull(timeout, "timeout"), sendTokens, unexpectedBytes);
+    }
+
+    /** Sets how many non-blocking sends may be outstanding, from 1 to 1,048,576. */
+    public GroupOptions withSendTokens(int tokens) {
+        if (tokens < 1 || tokens > MAX_SEND_TOKENS) {
+            throw new IllegalArgumentException("send tokens must be from 1 to " + MAX_SEND_TOKENS + ", not " + tokens);
+        }
+        return new GroupOptions(joinTimeout, tokens, unexpectedBytes);
+    }
+
+    /**
+     * Sets how much of the heap may hold messages that no receive has asked for, beyond each sender's fixed credit for
+     * short ones. A message that does not fit stays with its sender, whose send waits.
+     */
+    public GroupOptions withUnexpectedBytes(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("unexpected bytes must be 0 or more, not " + bytes);
+        }
+        return new GroupOptions(joinTimeout, sendTokens, bytes);
+    }
+}

@@ -1,0 +1,20 @@
+package io.pigeonhole.group;
+
+import io.pigeonhole.MailboxException;
+
+/** An operation depends on a rank that has died, closed its group or broken the protocol. */
+public final class RankLostException extends MailboxException {
+    private static final long serialVersionUID = 1;
+
+    private final int rank;
+
+    RankLostException(int rank, String message) {
+        super(message);
+        this.rank = rank;
+    }
+
+    /** The rank that is gone. */
+    public int rank() {
+        return rank;
+    }
+}

@@ -1,0 +1,198 @@
+package io.pigeonhole.group;
+
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxTimeoutException;
+import io.pigeonhole.window.Window;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one non-blocking operation at a time, and may be started again once that has finished. It is yours alone: the
+ * group never recycles it, and reusing it allocates nothing.
+ *
+ * <pre>{@code
+ * Request reply = group.request().startReceive(server, REPLY, buffer, 0, buffer.length);
+ * group.send(server, QUERY, query, 0, query.length);
+ * int length = reply.await().length();
+ * }</pre>
+ *
+ * An operation that finishes as it starts is never queued: {@link #isDone} is true on return, and any callback has run.
+ * (Inside another callback, it runs after that one.) Any other goes to its callback, or, without one, is kept for
+ * {@link Group#testAny} until it is reaped there or through this request.
+ */
+public final class Request {
+    final @Nullable Callback callback;
+    private final Endpoint endpoint;
+    private final Operation operation;
+
+    Request(Endpoint endpoint, @Nullable Callback callback) {
+        this.endpoint = endpoint;
+        this.callback = callback;
+        this.operation = new Operation(this);
+    }
+
+    /**
+     * Starts a send, which holds a send token until it finishes.
+     *
+     * @throws MailboxBusyException if {@link Group#sendTokens} is 0, in which case nothing is sent
+     * @throws IllegalStateException if this request's last operation has not finished
+     */
+    public Request startSend(int destination, int tag, byte[] src, int offset, int length, SendMode mode) {
+        return send(destination, tag, src, offset, length, mode);
+    }
+
+    /** As {@link #startSend(int, int, byte[], int, int, SendMode)}, from a buffer. */
+    public Request startSend(int destination, int tag, ByteBuffer src, int offset, int length, SendMode mode) {
+        return send(destination, tag, src, offset, length, mode);
+    }
+
+    /**
+     * Starts a receive. A message goes to the receive that was started first among those that it matches.
+     *
+     * @param source a rank, or {@link Group#ANY_SOURCE}
+     * @param tag 0 or more, or {@link Group#ANY_TAG}
+     * @throws IllegalStateException if this request's last operation has not finished
+     */
+    public Request startReceive(int source, int tag, byte[] dst, int offset, int capacity) {
+        return receive(source, tag, dst, offset, capacity);
+    }
+
+    /** As {@link #startReceive(int, int, byte[], int, int)}, into a buffer. */
+    public Request startReceive(int source, int tag, ByteBuffer dst, int offset, int capacity) {
+        return receive(source, tag, dst, offset, capacity);
+    }
+
+    /**
+     * Puts bytes in a window, for code that handles every transfer as a request. A put is a copy by this thread, so it
+     * always finishes as it starts, and needs no token. A revoked window is an error in the status, whose tag is 0.
+     */
+    public Request startPut(Window window, long byteOffset, byte[] src, int from, int count) {
+        checkMayStart();
+        MailboxException error = null;
+        try {
+            window.put(byteOffset, src, from, count);
+        } catch (MailboxException e) {
+            error = e;
+        }
+        operation.link.unlink();
+        endpoint.progress.completions.finish(operation, endpoint.rank, 0, count, error);
+        return started();
+    }
+
+    /** Whether the last operation has finished, as far as is known without making progress. */
+    public boolean isDone() {
+        return operation.stage == Operation.Stage.DONE;
+    }
+
+    /** Pokes the group unless the operation has finished, and says whether it has now. If so, it is reaped. */
+    public boolean test() {
+        checkStarted();
+        if (!isDone()) {
+            endpoint.checkMayWait();
+            endpoint.progress.poke();
+        }
+        if (isDone()) {
+            operation.link.unlink();
+        }
+        return isDone();
+    }
+
+    /** Waits for the operation to finish, reaps it, and returns its status or throws its error. */
+    public Status await() {
+        return await(Progress.FOREVER);
+    }
+
+    /**
+     * As {@link #await()}, with a limit.
+     *
+     * @throws MailboxTimeoutException if the time runs out, in which case the operation goes on
+     */
+    public Status await(Duration timeout) {
+        return await(Progress.nanos(timeout));
+    }
+
+    /**
+     * Reaps the finished operation and returns its status, which may hold an error. The next operation overwrites it.
+     *
+     * @throws IllegalStateException if none has finished
+     */
+    public Status status() {
+        checkStarted();
+        if (!isDone()) {
+            throw new IllegalStateException(operation + " has not finished; test or await it first");
+        }
+        operation.link.unlink();
+        return operation.status;
+    }
+
+    /**
+     * Takes back a receive that has no message yet, or a send of which nothing has left. No callback runs for it.
+     *
+     * @return false if it is too late, in which case the operation goes on
+     */
+    public boolean cancel() {
+        return endpoint.withdraw(operation);
+    }
+
+    @Override
+    public String toString() {
+        return operation.toString();
+    }
+
+    private Request send(int destination, int tag, Object src, int offset, int length, SendMode mode) {
+        endpoint.checkSend(destination, tag, src, offset, length);
+        Objects.requireNonNull(mode, "mode");
+        checkMayStart();
+        if (endpoint.progress.outbox.tokensLeft() == 0) {
+            throw new MailboxBusyException("rank " + endpoint.rank + " has no send token left; wait for a send to"
+                    + " finish, or join with more by GroupOptions.withSendTokens");
+        }
+        operation.link.unlink();
+        endpoint.startSend(operation, destination, tag, src, offset, length, mode);
+        return started();
+    }
+
+    private Request receive(int source, int tag, Object dst, int offset, int capacity) {
+        endpoint.checkPattern(source, tag);
+        Bytes.checkDestination(dst, offset, capacity);
+        checkMayStart();
+        operation.link.unlink();
+        endpoint.startReceive(operation, source, tag, dst, offset, capacity);
+        return started();
+    }
+
+    private Request started() {
+        endpoint.progress.completions.started(operation);
+        return this;
+    }
+
+    private Status await(long timeoutNanos) {
+        checkStarted();
+        if (!isDone()) {
+            endpoint.checkMayWait();
+            if (!endpoint.progress.await(operation, timeoutNanos)) {
+                throw new MailboxTimeoutException(
+                        operation + " has not finished after " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms");
+            }
+        }
+        return status().orThrow();
+    }
+
+    private void checkMayStart() {
+        endpoint.checkOpen();
+        if (!operation.getAsBoolean()) {
+            throw new IllegalStateException(
+                    "this request is busy with " + operation + "; await it first, or use another request");
+        }
+    }
+
+    private void checkStarted() {
+        if (operation.stage == Operation.Stage.IDLE) {
+            throw new IllegalStateException("this request was never started, or was cancelled");
+        }
+    }
+}

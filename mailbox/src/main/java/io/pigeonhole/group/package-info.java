@@ -1,0 +1,19 @@
+/**
+ * Groups: a fixed set of ranks with matched sends and receives, barriers and collectives. Start at
+ * {@link io.pigeonhole.group.Group}.
+ *
+ * <p><b>Threads.</b> A group, its requests and its statuses belong to one thread at a time. Nothing runs in the
+ * background: a rank makes progress, and its callbacks run, only inside its own calls.
+ *
+ * <p><b>Buffers</b> are given with an absolute offset; a {@code ByteBuffer}'s position is neither used nor moved. Leave
+ * a buffer alone until its operation has finished.
+ *
+ * <p><b>Waits</b> spin briefly and then sleep. One that depends on a rank that has died or left throws a
+ * {@link io.pigeonhole.group.RankLostException}. An interrupt ends a wait with a
+ * {@link io.pigeonhole.MailboxException}, and stays set; a callback's exception ends it too. If that cuts short a
+ * collective, or a blocking send or receive that cannot be withdrawn, the group is closed.
+ */
+@NullMarked
+package io.pigeonhole.group;
+
+import org.jspecify.annotations.NullMarked;

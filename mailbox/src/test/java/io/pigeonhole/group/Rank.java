@@ -1,0 +1,84 @@
+package io.pigeonhole.group;
+
+import io.pigeonhole.testing.Child;
+import io.pigeonhole.window.Window;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** A rank in a process of its own, which plays the part named by its first argument. */
+final class Rank {
+    static final int BIG = 64 << 20;
+    static final int BARRIERS = 1000;
+
+    private Rank() {}
+
+    static Child start(String part, Path directory, int rank, int size) {
+        return Child.start(new ProcessBuilder(
+                Child.javaCommand(List.of("-XX:TieredStopAtLevel=1"), Rank.class, part, directory, rank, size)));
+    }
+
+    public static void main(String[] args) throws IOException {
+        try (Group group = Group.join(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]))) {
+            switch (args[0]) {
+                case "swap" -> swap(group);
+                case "barriers" -> barriers(group);
+                case "late-receiver" -> receiveLate(group);
+                case "last-words" -> {
+                    group.send(0, 1, new byte[] {42}, 0, 1);
+                    idle();
+                }
+                case "idle" -> idle();
+                default -> throw new IllegalArgumentException(args[0]);
+            }
+        }
+    }
+
+    static void swap(Group group) {
+        int other = 1 - group.rank();
+        byte[] in = new byte[BIG];
+        Request send = group.request().startSend(other, 0, Ranks.bytes(BIG, group.rank()), 0, BIG, SendMode.BUFFERED);
+        check(group.receive(other, 0, in, 0, BIG) == BIG, "the length");
+        send.await();
+        check(Arrays.equals(Ranks.bytes(BIG, other), in), "the bytes");
+    }
+
+    /** Each round's put and send must be in place after the barrier, with no wait of their own. */
+    static void barriers(Group group) {
+        int next = (group.rank() + 1) % group.size();
+        List<Window> windows = group.allocateWindows(2 * Long.BYTES);
+        Request receive = group.request();
+        long[] word = new long[1];
+        byte[] message = new byte[1];
+        for (int round = 1; round <= BARRIERS; round++) {
+            word[0] = round;
+            windows.get(next).put(round % 2 * 8L, word, 0, 1);
+            group.send(next, round, message, 0, 1);
+            group.barrier();
+            windows.get(group.rank()).get(round % 2 * 8L, word, 0, 1);
+            check(word[0] == round, "the put");
+            check(receive.startReceive(Group.ANY_SOURCE, round, message, 0, 1).isDone(), "the send");
+        }
+    }
+
+    /** Makes progress all along, but receives tag 1 only after tag 9. */
+    private static void receiveLate(Group group) {
+        byte[] buffer = new byte[1 << 20];
+        group.receive(0, 9, buffer, 0, 0);
+        for (int i = 0; i < 4; i++) {
+            System.out.println("received " + group.receive(0, 1, buffer, 0, buffer.length));
+        }
+    }
+
+    private static void idle() throws IOException {
+        System.out.println("idle");
+        check(System.in.read() >= 0, "the input");
+    }
+
+    private static void check(boolean condition, String what) {
+        if (!condition) {
+            throw new AssertionError(what + " is wrong");
+        }
+    }
+}
