@@ -143,7 +143,9 @@ final class SlotChooser {
             Fit fit = fit(slot);
             if (fit != Fit.NONE && (fit != Fit.UNALLOCATED || tryAllocate(slot))) {
                 Ring ring = files.loadedRing(slot);
-                long position = SlotRecovery.takeOver(ring, files.state(slot));
+                long position = files.tenants(slot).current().closed()
+                        ? SlotRecovery.resume(ring, files.state(slot))
+                        : SlotRecovery.takeOver(ring, files.state(slot));
                 if (position != SlotRecovery.CORRUPT) {
                     seat = new SenderSeat(files, slot, name, ring, position, owner, nameLock);
                 }

@@ -56,6 +56,11 @@ public final class Ring {
         return freed + capacity() - LINE;
     }
 
+    /** Whether {@code freed}, read from shared memory, can be right for a slot that has come to this position. */
+    public boolean isWithinLap(long position, long freed) {
+        return SlotState.isPosition(freed) && freed <= position && position <= limit(freed);
+    }
+
     /** The trailer of the frame that starts at this position, or 0 if there is none yet. */
     public long trailerAcquire(long start) {
         return region.getLongAcquire(trailerOffset(start));

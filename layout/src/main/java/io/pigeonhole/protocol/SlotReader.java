@@ -42,9 +42,7 @@ public final class SlotReader {
         long storedFreed = state.freedAcquire();
         if (state.isInService()
                 && SlotState.isPosition(storedHandled)
-                && SlotState.isPosition(storedFreed)
-                && storedFreed <= storedHandled
-                && storedHandled <= ring.limit(storedFreed)) {
+                && ring.isWithinLap(storedHandled, storedFreed)) {
             inService = true;
             position = storedHandled;
             handled = storedHandled;

@@ -25,20 +25,28 @@ public final class SlotRecovery {
     }
 
     /**
-     * Finds the end of the last frame and erases what a dead sender wrote beyond it.
+     * Finds the end of the last frame. That is all it takes if the last sender closed, or there was none.
      *
      * @return the position to go on from, or {@link #CORRUPT} after taking the slot out of service
      */
-    public static long takeOver(Ring ring, SlotState state) {
+    public static long resume(Ring ring, SlotState state) {
         long position = findEnd(ring, state);
-        long freed = state.freedAcquire(); // [freed] acquire
-        if (position == CORRUPT || !SlotState.isPosition(freed) || freed > position || ring.limit(freed) < position) {
+        if (position == CORRUPT || !ring.isWithinLap(position, state.freedAcquire())) {
             state.takeOutOfService();
             return CORRUPT;
         }
-        // An unfinished payload is at most one frame long, and its words would be read as trailers.
-        ring.clear(position, Math.min(position + Frame.bytes(ring.maxMessageBytes()), ring.limit(freed)));
         state.putPositionRelease(position);
+        return position;
+    }
+
+    /** As {@link #resume}, and erases what a dead sender wrote beyond its last frame. */
+    public static long takeOver(Ring ring, SlotState state) {
+        long position = resume(ring, state);
+        if (position != CORRUPT) {
+            // An unfinished payload is at most one frame long, and its words would be read as trailers.
+            long limit = ring.limit(state.freedAcquire()); // [freed] acquire
+            ring.clear(position, Math.max(position, Math.min(position + Frame.bytes(ring.maxMessageBytes()), limit)));
+        }
         return position;
     }
 

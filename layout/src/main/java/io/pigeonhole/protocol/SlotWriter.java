@@ -3,6 +3,7 @@ package io.pigeonhole.protocol;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SlotState;
+import java.lang.invoke.VarHandle;
 
 /**
  * The sender's side of a slot. Each {@link #claim} that succeeds is followed by one {@link #publish}, {@link #commit}
@@ -70,12 +71,13 @@ public final class SlotWriter {
         position = end;
         ring.putTrailerRelease(start, trailer); // [frame] release
         state.putPositionRelease(end); // [position] release
+        VarHandle.storeStoreFence(); // the next payload follows, so a death leaves at most one frame unfinished
         return end;
     }
 
     private boolean makeRoom(int bytes) {
         long freed = state.freedAcquire(); // [freed] acquire
-        if (!SlotState.isPosition(freed) || freed > position || ring.limit(freed) < position) {
+        if (!ring.isWithinLap(position, freed)) {
             state.takeOutOfService();
             return false;
         }
