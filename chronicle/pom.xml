@@ -11,6 +11,10 @@
   <artifactId>pigeonhole-chronicle</artifactId>
   <description>Chronicle Bytes views of messages and claims.</description>
 
+  <properties>
+    <no.source.jars>false</no.source.jars>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.pigeonhole</groupId>
