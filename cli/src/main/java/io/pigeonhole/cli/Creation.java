@@ -6,11 +6,11 @@ import picocli.CommandLine.Option;
 
 /** The options of the commands that may create a mailbox. One that is given must match a mailbox that exists. */
 final class Creation {
-    static final int MAX_SENDERS = 1024;
-    static final int MIN_SLOT_BYTES = 4 << 10;
     static final int MAX_SLOT_BYTES = 1 << 30;
+    private static final int MIN_SLOT_BYTES = 4 << 10;
+    private static final int MAX_SENDERS = 1024;
 
-    /** A message may fill this fraction of a slot. */
+    /** The largest message is a slot divided by this. */
     private static final int MESSAGES_PER_SLOT = 4;
 
     @Option(names = "--senders", paramLabel = "N", description = "A new mailbox's slots: 1 to 1024 (default: 32).")

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.List;
 import java.util.ResourceBundle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -67,7 +66,7 @@ public final class Pigeonhole {
         System.exit(code);
     }
 
-    static CommandLine commandLine() {
+    private static CommandLine commandLine() {
         CommandLine line = new CommandLine(new Pigeonhole())
                 .addSubcommand(new HelpCommand())
                 .setExpandAtFiles(false)
@@ -96,10 +95,14 @@ public final class Pigeonhole {
     }
 
     private static Failure badArguments(ParameterException e) {
-        List<String> guesses = e instanceof UnmatchedArgumentException unknown ? unknown.getSuggestions() : List.of();
-        String help = "see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
-        return Failure.usage(
-                e.getMessage() + "; " + (guesses.isEmpty() ? help : "try '" + guesses.get(0) + "', or " + help));
+        CommandLine command = e.getCommandLine();
+        String why = String.valueOf(e.getMessage());
+        if (e instanceof UnmatchedArgumentException unmatched
+                && !unmatched.isUnknownOption()
+                && command.getParent() == null) {
+            why = "'" + unmatched.getUnmatched().get(0) + "' is not a command";
+        }
+        return Failure.usage(why + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
     }
 
     static final class Version implements IVersionProvider {

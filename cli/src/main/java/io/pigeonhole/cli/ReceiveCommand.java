@@ -7,6 +7,7 @@ import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
+import io.pigeonhole.SenderEvent;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +62,10 @@ final class ReceiveCommand implements Runnable {
     @Override
     public void run() {
         wanted = count == null ? Long.MAX_VALUE : Quantities.within("--count", count, 0, Long.MAX_VALUE);
+        ReceiverOptions options =
+                ReceiverOptions.defaults().withManualCommit().withListener(ReceiveCommand::warnOfLoss);
         try (Mailbox mailbox = Mailbox.open(box.path(), creation.options());
-                Receiver receiver =
-                        standby.takeOver(mailbox, ReceiverOptions.defaults().withManualCommit())) {
+                Receiver receiver = standby.takeOver(mailbox, options)) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> finishBatch(receiver)));
             receiveAll(receiver);
         } finally {
@@ -100,6 +102,13 @@ final class ReceiveCommand implements Runnable {
             out.write(NEWLINE);
         }
         received++;
+    }
+
+    private static void warnOfLoss(SenderEvent event) {
+        if (event.kind() == SenderEvent.Kind.OUT_OF_SERVICE) {
+            Output.note("slot " + event.slot() + " (" + Text.name(event.senderName()) + ") is out of service, and its"
+                    + " unread messages are lost: something overwrote its memory");
+        }
     }
 
     /** Lets what is written be committed too, so that Ctrl-C causes no repeats. A blocked write is not waited for. */

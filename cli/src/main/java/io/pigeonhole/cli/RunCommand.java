@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
             "  pigeonhole run -n 2 -- sh -c 'echo $PIGEONHOLE_RANK of $PIGEONHOLE_SIZE in $PIGEONHOLE_GROUP'"
         })
 final class RunCommand implements Callable<Integer> {
+    private static final int MAX_RANKS = 128;
     private static final List<String> ENDING_SIGNALS = List.of("HUP", "INT", "TERM");
 
     /** The JVM keeps USR2 and QUIT for itself. */
@@ -35,7 +36,7 @@ final class RunCommand implements Callable<Integer> {
             names = {"-n", "--ranks"},
             required = true,
             paramLabel = "N",
-            description = "How many ranks: 1 to 1024.")
+            description = "How many ranks: 1 to 128.")
     private long size;
 
     @Option(
@@ -60,7 +61,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        int count = Quantities.intWithin("-n", size, 1, Creation.MAX_SENDERS);
+        int count = Quantities.intWithin("-n", size, 1, MAX_RANKS);
         ENDING_SIGNALS.forEach(this::catchSignal);
         catchSignal(USER_SIGNAL);
         try (Scratch group = Scratch.create("run");

@@ -96,7 +96,8 @@ final class SendCommand implements Runnable {
                 send(sender, lines.buffer(), lines.offset(), lines.length());
             }
         } catch (Failure | MailboxException e) {
-            throw Failure.of(e).and(Text.count(sent, "line") + " had been sent");
+            throw Failure.of(e)
+                    .and(sent == 0 ? "nothing was sent" : "the input was sent up to and including line " + sent);
         }
     }
 
