@@ -26,6 +26,7 @@
     <module>examples</module>
     <module>stress-tests</module>
     <module>jmh</module>
+    <module>release-tests</module>
   </modules>
 
   <properties>

@@ -8,4 +8,5 @@ module io.pigeonhole {
     exports io.pigeonhole;
     exports io.pigeonhole.window;
     exports io.pigeonhole.agrona;
+    exports io.pigeonhole.group;
 }
