@@ -1,0 +1,5 @@
+/** Statistics, tables and plots. */
+@NullMarked
+package io.pigeonhole.bench.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package io.pigeonhole.bench.transport;
+
+import io.pigeonhole.ReceiverOptions;
+import io.pigeonhole.bench.worker.Peer;
+import java.time.Duration;
+import org.agrona.concurrent.ringbuffer.ManyToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+
+/** Each peer's transport. */
+public final class Transports {
+    private Transports() {}
+
+    public static Transport of(Peer peer) {
+        return switch (peer) {
+            case PIGEONHOLE -> new Pigeonhole(0, null);
+            case PIGEONHOLE_CROWDED -> new Pigeonhole(255, null);
+            case PIGEONHOLE_MAY_SLEEP -> new Pigeonhole(0, ReceiverOptions.defaults());
+            case PIGEONHOLE_NO_SPIN ->
+                new Pigeonhole(0, ReceiverOptions.defaults().withSpin(Duration.ZERO));
+            case PIGEONHOLE_WINDOW -> new WindowRing();
+            case AERON -> new AeronIpc(true);
+            case AERON_SHARED -> new AeronIpc(false);
+            case AGRONA_ONE_TO_ONE -> new AgronaRing(OneToOneRingBuffer::new);
+            case AGRONA_MANY_TO_ONE -> new AgronaRing(ManyToOneRingBuffer::new);
+            case CHRONICLE -> new Chronicle();
+            case SOCKET -> new UnixSocket(false);
+            case BLOCKING_SOCKET -> new UnixSocket(true);
+            case BARE_LINE -> new BareLine(BareLine.APART, true);
+            case BARE_LINE_PAUSED -> new BareLine(BareLine.APART, false);
+            case SHARED_LINE -> new BareLine(BareLine.TOGETHER, true);
+            default -> throw new IllegalArgumentException(peer.label + " is not a transport");
+        };
+    }
+}

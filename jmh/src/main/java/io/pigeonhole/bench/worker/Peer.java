@@ -1,0 +1,63 @@
+package io.pigeonhole.bench.worker;
+
+/** Who does a lane's work, and how it is set up. */
+public enum Peer {
+    PIGEONHOLE(
+            "Pigeonhole",
+            "Default options; `trySend` from a direct `ByteBuffer`, and `poll`. The slots are larger only for messages"
+                    + " that need it, and more only for more than 32 senders. Each sender has a slot of its own."),
+    PIGEONHOLE_MAY_SLEEP(
+            "Pigeonhole, may sleep",
+            "`receive` in place of `poll`, by a receiver that has slept before, so that senders pay for the fence."),
+    PIGEONHOLE_NO_SPIN("Pigeonhole, no spinning", "`receive`, with `withSpin(Duration.ZERO)`."),
+    PIGEONHOLE_CROWDED(
+            "Pigeonhole, 255 silent senders", "`withSenders(256)` and every slot taken, in both directions."),
+    PIGEONHOLE_WINDOW(
+            "Pigeonhole window",
+            "`put` into the other process's window. As a transport: a ring of cells, each with a polled flag."),
+    PIGEONHOLE_GROUP("Pigeonhole group", "Default options and the blocking calls; receives name source and tag."),
+    AERON(
+            "Aeron IPC",
+            "An exclusive publication, `offer` and `Image.poll`. Terms are twice the ring size, so that the publication"
+                    + " window equals it; not sparse, and pre-touched. The MTU is the largest, and fragments are read in"
+                    + " place. Agrona's bounds checks are off. The driver has no thread: the sender runs its duty cycle"
+                    + " when it is back-pressured, and so pays for cleaning the terms, once a window. That shows beyond"
+                    + " p99, and a core for the driver would take it away."),
+    AERON_SHARED("Aeron IPC, shared publication", "The same, with one concurrent publication for all senders."),
+    AGRONA_ONE_TO_ONE("Agrona one-to-one", "`write` and `read` on a mapped file, with bounds checks off."),
+    AGRONA_MANY_TO_ONE("Agrona many-to-one", "The same. All senders share one ring."),
+    CHRONICLE(
+            "Chronicle Queue",
+            "A binary queue beside the others' files; `writeBytes`, and `readingDocument` in place. Resource tracing,"
+                    + " the thread check, the disk monitor and analytics are off. It keeps every message, so it always"
+                    + " writes fresh pages; there is no core for a pretoucher. It joins where 8 GiB are free."),
+    SOCKET("Unix socket", "A non-blocking `SocketChannel` and direct buffers; a write a message, and reads in bulk."),
+    BLOCKING_SOCKET("Unix socket, blocking", "The same, in blocking mode."),
+    BARE_LINE(
+            "Bare line",
+            "One cache line each way: a release store of one word, and a tight loop of acquire loads. No payload."),
+    BARE_LINE_PAUSED(
+            "Bare line, with pause",
+            "The same with `onSpinWait`, as the transports have it. The target takes the faster of the two."),
+    SHARED_LINE(
+            "One line for both ways",
+            "Both words in one line, which no pair of one-way channels can arrange. It is in no target."),
+    OPEN_MPI(
+            "Open MPI",
+            "`pml ob1`, `btl self,vader`, `osc sm`; `mpicc -O2`; pinned to the same cores. `MPI_Send` and `MPI_Recv`,"
+                    + " `MPI_Ssend`, `MPI_Barrier`; `MPI_Put` and `MPI_Win_flush` under `MPI_Win_lock_all`."),
+    PLAIN_COPY("Plain copy", "`ByteBuffer.put` from the same source to a mapped file."),
+    EMPTY_MAIN("Empty main", "The same JVM and class path, printing one byte.");
+
+    public final String label;
+    public final String settings;
+
+    Peer(String label, String settings) {
+        this.label = label;
+        this.settings = settings;
+    }
+
+    public boolean isOurs() {
+        return name().startsWith("PIGEONHOLE");
+    }
+}

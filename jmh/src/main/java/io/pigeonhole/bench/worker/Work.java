@@ -1,0 +1,23 @@
+package io.pigeonhole.bench.worker;
+
+/** What a lane measures. */
+public enum Work {
+    ROUND_TRIP("round trip"),
+    PACED("paced round trip"),
+    STREAM("stream"),
+    MANY_SENDERS("stream"),
+    IDLE("idle"),
+    LINE("bare-line round trip"),
+    MATCHED_ROUND_TRIP("matched round trip"),
+    SYNCHRONOUS_SEND("synchronous send"),
+    BARRIER("barrier"),
+    PUT("put"),
+    REAP("reap"),
+    START("start");
+
+    public final String label;
+
+    Work(String label) {
+        this.label = label;
+    }
+}
