@@ -17,7 +17,7 @@ final class Letters {
     static final int THREE_LINES = 160;
 
     /** Enough messages of one line to go round a slot. */
-    static final int LAP = Stage.SLOT_BYTES / Frame.LINE + 1;
+    static final int LAP = Stage.GEOMETRY.slotBytes() / Frame.LINE + 1;
 
     private Letters() {}
 

@@ -9,8 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.Sender;
+import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Geometry;
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.os.MappedFile;
 import io.pigeonhole.testing.Await;
@@ -52,6 +56,9 @@ final class SenderScene implements Scene {
                 }
             }
         }
+        if (script == SenderScript.JOIN_AFTER_A_DEATH) {
+            leaveADeadSender(bystander.slot() + 1, script.earlier * Frame.LINE);
+        }
         if (script == SenderScript.WRAP) {
             inbox.await(NAME, script.earlier);
         }
@@ -61,7 +68,7 @@ final class SenderScene implements Scene {
     public void beforeFirstStep() {
         if (script == SenderScript.WAKE_A_SLEEPER) {
             inbox.startSleeping();
-            Signals signals = signals();
+            Signals signals = Geometry.signals(map());
             Await.until("the receiver sleeps", () -> (signals.flagAcquire() & Signals.SLEEPING) != 0);
         }
     }
@@ -73,7 +80,7 @@ final class SenderScene implements Scene {
             inbox.await(NAME, committed);
             inbox.awaitDeparture(NAME);
         }
-        int beforeRestart = inbox.from(NAME).size();
+        long published = inbox.from(NAME).size() + (first == First.RESTART ? unread() : 0);
         try (Sender successor = mailbox.sender(NAME)) {
             sendALap(successor, SUCCESSOR);
         }
@@ -86,8 +93,8 @@ final class SenderScene implements Scene {
         expected.addAll(Letters.numbers(SUCCESSOR, LAP));
         assertEquals(expected, inbox.from(NAME));
         assertEquals(Letters.numbers(0, LAP), inbox.from(BYSTANDER));
-        if (first == First.RECEIVE) {
-            assertEquals(arrived, beforeRestart, "a dead sender's message waited for its successor");
+        if (first == First.RECEIVE || script != SenderScript.WAKE_A_SLEEPER) { // a sleeper races the count
+            assertEquals(published, arrived, "the restart changed what the dead sender had published");
         }
     }
 
@@ -131,6 +138,19 @@ final class SenderScene implements Scene {
         return script.earlier + Collections.frequency(stage.notes(), SenderScript.SENT);
     }
 
+    /** What a death inside a claim leaves: a tenant with no lock that never closed, and a payload with no trailer. */
+    private void leaveADeadSender(int slot, int position) {
+        Region file = map();
+        Geometry.tenantLog(file, slot).append(NAME, 0, position);
+        Ring ring = new Ring(file.slice((int) Stage.GEOMETRY.slotOffset(slot), Stage.GEOMETRY.slotBytes()));
+        byte[] litter = Letters.payload(0, 6 * Frame.LINE);
+        ring.region().putBytes(ring.payloadOffset(position + Frame.bytes(litter.length)), litter, 0, litter.length);
+    }
+
+    private long unread() {
+        return MailboxStatus.of(stage.mailbox()).unreadMessages();
+    }
+
     /** One message at a time, so that the receiver looks for a trailer in every line before it is written. */
     private void sendALap(Sender sender, int firstNumber) {
         for (int i = 0; i < LAP; i++) {
@@ -142,10 +162,9 @@ final class SenderScene implements Scene {
         }
     }
 
-    private Signals signals() {
+    private Region map() {
         try {
-            return Geometry.signals(MappedFile.at(stage.mailbox().resolve("slots"))
-                    .map(0, new Geometry(1, Stage.SLOT_BYTES).controlBytes()));
+            return MappedFile.at(stage.mailbox().resolve("slots")).map(0, (int) Stage.GEOMETRY.fileBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

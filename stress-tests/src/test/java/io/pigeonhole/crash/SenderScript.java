@@ -9,15 +9,16 @@ import io.pigeonhole.Sender;
 
 /** What a sender is halted in. Each script sends two messages, which go on from those left under its name. */
 enum SenderScript implements Script {
-    JOIN_A_NEW_SLOT(0, 20),
-    JOIN_BEHIND_A_BACKLOG(3, 20),
-    SEND(0, 8),
+    JOIN_A_NEW_SLOT(0, 12),
+    JOIN_BEHIND_A_BACKLOG(3, 10),
+    JOIN_AFTER_A_DEATH(3, 18),
+    SEND(0, 7),
     /** Two lines are left before the wrap. */
     WRAP(62, 8),
-    COMMIT_SHORT(0, 8),
-    ABORT(0, 8),
-    WAKE_A_SLEEPER(0, 12),
-    CLOSE(0, 5);
+    COMMIT_SHORT(0, 7),
+    ABORT(0, 7),
+    WAKE_A_SLEEPER(0, 10),
+    CLOSE(0, 4);
 
     static final String NAME = "victim";
     static final String JOINED = "joined";
@@ -38,7 +39,7 @@ enum SenderScript implements Script {
     @Override
     public void run(Stage stage) {
         try (Mailbox mailbox = stage.open()) {
-            if (this == JOIN_A_NEW_SLOT || this == JOIN_BEHIND_A_BACKLOG) {
+            if (this == JOIN_A_NEW_SLOT || this == JOIN_BEHIND_A_BACKLOG || this == JOIN_AFTER_A_DEATH) {
                 Sender[] joined = new Sender[1];
                 Victim.stepThrough(() -> joined[0] = join(mailbox, stage));
                 send(joined[0], stage);

@@ -37,7 +37,7 @@ class SenderStepsTest {
                 script.minSteps,
                 switch (script) {
                     case JOIN_A_NEW_SLOT -> "FileChannelImpl.write";
-                    case JOIN_BEHIND_A_BACKLOG -> "LockFile.tryLock";
+                    case JOIN_BEHIND_A_BACKLOG, JOIN_AFTER_A_DEATH -> "LockFile.tryLock";
                     case WAKE_A_SLEEPER -> "SocketChannelImpl.write";
                     case CLOSE -> "LockFile$Lock.close";
                     default -> "Region.putLongRelease";

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxOptions;
+import io.pigeonhole.layout.Geometry;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,14 +15,16 @@ import java.util.List;
 
 /** The directory of one run: a mailbox, and a journal in which the victim notes how far it has come. */
 record Stage(Path directory) {
-    static final int SLOT_BYTES = 4096;
+    static final Geometry GEOMETRY = new Geometry(4, 4096);
 
     Path mailbox() {
         return directory.resolve("mailbox");
     }
 
     Mailbox open() {
-        return Mailbox.open(mailbox(), MailboxOptions.defaults().withSenders(4).withSlotBytes(SLOT_BYTES));
+        return Mailbox.open(
+                mailbox(),
+                MailboxOptions.defaults().withSenders(GEOMETRY.senders()).withSlotBytes(GEOMETRY.slotBytes()));
     }
 
     /** A step like any other, so a victim is also halted inside its handler and between its calls. */
