@@ -13,6 +13,9 @@
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
+    <jcstress.directory>${project.build.directory}/jcstress</jcstress.directory>
+    <skipTests>false</skipTests>
+    <jcstress.skip>${skipTests}</jcstress.skip>
   </properties>
 
   <dependencies>
@@ -68,6 +71,31 @@
                   </excludes>
                 </filter>
               </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>jcstress</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${jcstress.skip}</skip>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-Djava.io.tmpdir=${jcstress.directory}</argument>
+                <argument>-Djna.tmpdir=${jcstress.directory}</argument>
+                <argument>-cp</argument>
+                <argument>${project.build.directory}/stress-tests.jar</argument>
+                <argument>io.pigeonhole.stress.Pass</argument>
+                <argument>--short</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -1,0 +1,70 @@
+package io.pigeonhole.stress;
+
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
+import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE_INTERESTING;
+
+import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
+import org.openjdk.jcstress.annotations.JCStressMeta;
+import org.openjdk.jcstress.annotations.JCStressTest;
+import org.openjdk.jcstress.annotations.Outcome;
+import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.ZZI_Result;
+
+/** A close from another thread vacates the seat exactly once, and never under a call. */
+@JCStressTest
+@State
+@Outcome(
+        id = {"false, false, 1", "true, false, 1"},
+        expect = ACCEPTABLE,
+        desc = "Closed before the first call, or later")
+public class CloseAgainstEnter {
+    private static final int CALLS = 16;
+
+    final ShippedGate gate = new ShippedGate();
+
+    @Actor
+    public void user(ZZI_Result r) {
+        for (int i = 0; i < CALLS && gate.tryEnter(); i++) {
+            r.r1 = true;
+            Thread.onSpinWait();
+            r.r2 |= gate.timesVacated() > 0;
+            gate.exit();
+        }
+    }
+
+    @Actor
+    public void closer() {
+        gate.close();
+    }
+
+    @Arbiter
+    public void later(ZZI_Result r) {
+        r.r3 = gate.timesVacated();
+    }
+
+    @JCStressTest
+    @State
+    @JCStressMeta(CloseAgainstEnter.class)
+    @Outcome(id = "true, true, 1", expect = ACCEPTABLE_INTERESTING, desc = "Vacated under a call")
+    @Outcome(id = "true, false, 0", expect = ACCEPTABLE_INTERESTING, desc = "Each left the vacating to the other")
+    public static class NoSafepoint extends CloseAgainstEnter {
+        @Actor
+        @Override
+        public void user(ZZI_Result r) {
+            super.user(r);
+        }
+
+        @Actor
+        @Override
+        public void closer() {
+            gate.closeWithoutSafepoint();
+        }
+
+        @Arbiter
+        @Override
+        public void later(ZZI_Result r) {
+            super.later(r);
+        }
+    }
+}
