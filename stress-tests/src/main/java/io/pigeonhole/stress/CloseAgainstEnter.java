@@ -3,6 +3,7 @@ package io.pigeonhole.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE_INTERESTING;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressMeta;
@@ -20,8 +21,10 @@ import org.openjdk.jcstress.infra.results.ZZI_Result;
         desc = "Closed before the first call, or later")
 public class CloseAgainstEnter {
     private static final int CALLS = 16;
+    private static final AtomicInteger STATES = new AtomicInteger();
 
     final ShippedGate gate = new ShippedGate();
+    private final int delay = STATES.getAndIncrement() & (CALLS - 1);
 
     @Actor
     public void user(ZZI_Result r) {
@@ -35,12 +38,20 @@ public class CloseAgainstEnter {
 
     @Actor
     public void closer() {
+        waitForSomeCall();
         gate.close();
     }
 
     @Arbiter
     public void later(ZZI_Result r) {
         r.r3 = gate.timesVacated();
+    }
+
+    /** Spreads the close over the user's calls. Without it the close nearly always comes before the first. */
+    void waitForSomeCall() {
+        for (int i = 0; i < delay; i++) {
+            Thread.onSpinWait();
+        }
     }
 
     @JCStressTest
@@ -58,6 +69,7 @@ public class CloseAgainstEnter {
         @Actor
         @Override
         public void closer() {
+            waitForSomeCall();
             gate.closeWithoutSafepoint();
         }
 

@@ -15,8 +15,14 @@ import org.openjdk.jcstress.infra.results.JJJ_Result;
 /** [window-id]: a size that is read between two sights of the same live id belongs to that registration. */
 @JCStressTest
 @State
-@Outcome(id = {"1, 1, 1", "2, 1, 2"}, expect = ACCEPTABLE, desc = "The old registration or the new one")
-@Outcome(id = {"0, .*", "1, .*, [02]"}, expect = ACCEPTABLE, desc = "Revoked, and the peer can tell")
+@Outcome(
+        id = {"1, 1, 1", "2, 1, 2"},
+        expect = ACCEPTABLE,
+        desc = "The old registration or the new one")
+@Outcome(
+        id = {"0, .*", "1, .*, [02]"},
+        expect = ACCEPTABLE,
+        desc = "Revoked, and the peer can tell")
 public class WindowRegistration {
     private static final int LIVE_ID = Slab.offsetWrittenBy(region -> new WindowState(region).publish(1, 0, 0));
 
