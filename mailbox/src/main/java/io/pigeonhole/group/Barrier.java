@@ -4,6 +4,7 @@ import io.pigeonhole.MailboxException;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts each rank's arrivals. Every rank tells every other directly, so one that has arrived holds nobody up while it
@@ -38,7 +39,7 @@ final class Barrier implements BooleanSupplier {
         if (pending) {
             throw new IllegalStateException("this rank has arrived at a barrier; call awaitBarrier() first");
         }
-        checkNobodyLostBefore(arrivals[self] + 1);
+        checkNextIsPossible();
         for (int rank = 0; rank < peers.length; rank++) {
             if (rank != self) {
                 outbox.signal(rank, Envelope.ARRIVE, signature, value);
@@ -84,6 +85,15 @@ final class Barrier implements BooleanSupplier {
         }
     }
 
+    /** Whether a lost rank will be missing from the next barrier, and so from all later ones. */
+    boolean isNextDoomed() {
+        return lostBefore(arrivals[self] + 1) != null;
+    }
+
+    void checkNextIsPossible() {
+        checkNobodyLostBefore(arrivals[self] + 1);
+    }
+
     List<Integer> missing() {
         return IntStream.range(0, peers.length)
                 .filter(rank -> arrivals[rank] < arrivals[self])
@@ -106,16 +116,21 @@ final class Barrier implements BooleanSupplier {
         return 2 * rank + (int) (arrivals[self] & 1);
     }
 
-    /** A rank that left may have done so because another died, so the dead are named first. */
     private void checkNobodyLostBefore(long arrival) {
+        Peer blamed = lostBefore(arrival);
+        if (blamed != null) {
+            throw blamed.loss();
+        }
+    }
+
+    /** A rank that left may have done so because another died, so the dead are named first. */
+    private @Nullable Peer lostBefore(long arrival) {
         Peer blamed = null;
         for (Peer peer : peers) {
             if (peer.lost && arrivals[peer.rank] < arrival && (blamed == null || blamed.fate == Peer.Fate.LEFT)) {
                 blamed = peer;
             }
         }
-        if (blamed != null) {
-            throw blamed.loss();
-        }
+        return blamed;
     }
 }

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that every rank makes together. Each opens with a barrier, at which the ranks compare arguments and trade
- * one word. One that moves more closes with another, which fails everywhere if a rank was lost in between; so the
- * transfers themselves pass over a lost rank, and leave nobody waiting for a live one.
+ * one word. One that moves more closes with another, so that a rank lost in between fails it everywhere.
  */
 final class Collectives {
     private static final int CHUNK_WORDS = 8 << 10;
@@ -132,22 +131,11 @@ final class Collectives {
     }
 
     private void send(int rank, Object src, int offset, int length) {
-        try {
-            endpoint.send(rank, Envelope.COLLECTIVE_TAG, src, offset, length, SendMode.BUFFERED);
-        } catch (RuntimeException | Error e) {
-            endpoint.abandon(e);
-            throw e;
-        }
+        endpoint.send(rank, Envelope.COLLECTIVE_TAG, src, offset, length, SendMode.BUFFERED);
     }
 
-    /** A loss is left in the status, for the closing barrier to report. */
     private void receive(int rank, Object dst, int offset, int capacity) {
-        try {
-            endpoint.receive(rank, Envelope.COLLECTIVE_TAG, dst, offset, capacity);
-        } catch (RuntimeException | Error e) {
-            endpoint.abandon(e);
-            throw e;
-        }
+        endpoint.receive(rank, Envelope.COLLECTIVE_TAG, dst, offset, capacity).orThrow();
     }
 
     void meet(long signature, long value) {

@@ -1,7 +1,6 @@
 package io.pigeonhole.group;
 
-import io.pigeonhole.MailboxException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 
 /** A rank's sends, receives and barriers: it checks the arguments, starts the operation and, if asked, waits. */
 final class Endpoint {
@@ -15,6 +14,9 @@ final class Endpoint {
     /** No callback may wait, so at most one blocking call is under way. */
     private final Operation blocking = new Operation(null);
 
+    /** A collective's transfer depends on every rank: its partner may have given up on account of a third. */
+    private final BooleanSupplier doneOrDoomed;
+
     private boolean closed;
 
     Endpoint(Wiring wiring, GroupOptions options) {
@@ -22,17 +24,15 @@ final class Endpoint {
         this.size = wiring.size;
         this.wiring = wiring;
         this.progress = new Progress(wiring, options);
+        this.doneOrDoomed = () -> blocking.getAsBoolean() || progress.barrier.isNextDoomed();
     }
 
-    /** Returns the error, or null. What it throws cut the wait short. */
-    @Nullable
-    MailboxException send(int destination, int tag, Object src, int offset, int length, SendMode mode) {
-        if (mode.completion == Envelope.BUFFERED
-                && progress.outbox.trySend(destination, mode.high, tag, src, offset, length)) {
-            return null;
+    void send(int destination, int tag, Object src, int offset, int length, SendMode mode) {
+        if (mode.completion != Envelope.BUFFERED
+                || !progress.outbox.trySend(destination, mode.high, tag, src, offset, length)) {
+            startSend(blocking, destination, tag, src, offset, length, mode);
+            awaitBlocking().orThrow();
         }
-        startSend(blocking, destination, tag, src, offset, length, mode);
-        return awaitBlocking().error();
     }
 
     /** Returns a status that may hold an error, and that the next blocking call overwrites. */
@@ -145,11 +145,28 @@ final class Endpoint {
     }
 
     private Status awaitBlocking() {
+        if (blocking.tag == Envelope.COLLECTIVE_TAG) {
+            return awaitInCollective();
+        }
         try {
             progress.await(blocking, Progress.FOREVER);
             return blocking.status;
         } catch (RuntimeException | Error e) {
             if (!withdraw(blocking)) {
+                abandon(e);
+            }
+            throw e;
+        }
+    }
+
+    private Status awaitInCollective() {
+        try {
+            progress.await(doneOrDoomed, Progress.FOREVER);
+            progress.barrier.checkNextIsPossible();
+            return blocking.status;
+        } catch (RuntimeException | Error e) {
+            boolean bufferIsFree = blocking.getAsBoolean() || withdraw(blocking);
+            if (!bufferIsFree || !progress.barrier.isNextDoomed()) {
                 abandon(e);
             }
             throw e;

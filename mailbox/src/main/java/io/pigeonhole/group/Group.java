@@ -1,7 +1,6 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxBusyException;
-import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.window.Window;
 import java.nio.ByteBuffer;
@@ -43,7 +42,7 @@ public final class Group implements AutoCloseable {
 
     static final int MAX_SIZE = 128;
 
-    private final Endpoint endpoint;
+    final Endpoint endpoint;
     private final Progress progress;
     private final Completions completions;
     private final Collectives collectives;
@@ -210,6 +209,7 @@ public final class Group implements AutoCloseable {
 
     /** Waits for every rank. Afterwards, every put and send that any of them completed before its call is in place. */
     public void barrier() {
+        endpoint.checkMayWait();
         arrive();
         awaitBarrier();
     }
@@ -282,10 +282,7 @@ public final class Group implements AutoCloseable {
     private void sendFrom(int destination, int tag, Object src, int offset, int length, SendMode mode) {
         endpoint.checkMayWait();
         endpoint.checkSend(destination, tag, src, offset, length);
-        MailboxException error = endpoint.send(destination, tag, src, offset, length, mode);
-        if (error != null) {
-            throw error;
-        }
+        endpoint.send(destination, tag, src, offset, length, mode);
     }
 
     private Status receiveInto(int source, int tag, Object dst, int offset, int capacity) {

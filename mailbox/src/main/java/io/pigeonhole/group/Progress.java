@@ -29,9 +29,7 @@ final class Progress {
     private final Port high;
     private final Port normal;
     private final Selector selector;
-
-    /** With more ranks than cores, a spinning rank keeps the one that it waits for from running. */
-    private final boolean crowded;
+    private final SpinPolicy policy;
 
     /** These persist across waits, so that a run of short ones still gets round to the chores. */
     private int turns;
@@ -50,7 +48,7 @@ final class Progress {
         this.barrier = new Barrier(self, peers, outbox);
         this.high = new Port(wiring.high, peers, inbox, outbox, barrier);
         this.normal = new Port(wiring.normal, peers, inbox, outbox, barrier);
-        this.crowded = peers.length > Runtime.getRuntime().availableProcessors();
+        this.policy = new SpinPolicy(peers.length, Runtime.getRuntime().availableProcessors());
     }
 
     static long nanos(Duration timeout) {
@@ -77,7 +75,11 @@ final class Progress {
 
     /** Makes progress until the condition holds, or returns false when the time is up. */
     boolean await(BooleanSupplier condition, long timeoutNanos) {
-        return condition.getAsBoolean() || spin(condition) || awaitSlowly(condition, timeoutNanos);
+        if (condition.getAsBoolean()) {
+            return true;
+        }
+        policy.onWait();
+        return spin(condition) || awaitSlowly(condition, timeoutNanos);
     }
 
     /** Tells the other ranks that this one is closing, after the signals that it owes them. */
@@ -114,7 +116,7 @@ final class Progress {
                     return true;
                 }
                 busy = true;
-            } else if (crowded) {
+            } else if (!policy.isSpinning()) {
                 return false;
             } else {
                 Thread.onSpinWait();
@@ -146,7 +148,8 @@ final class Progress {
             if (busy) {
                 busy = false;
                 busyAt = now;
-            } else if (crowded || now - busyAt >= SPIN_NANOS) {
+            } else if (!policy.isSpinning() || now - busyAt >= SPIN_NANOS) {
+                policy.onSleep();
                 sleep(now - busyAt, timeoutNanos - waited);
                 continue;
             }

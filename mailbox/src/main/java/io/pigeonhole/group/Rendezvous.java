@@ -30,7 +30,7 @@ final class Rendezvous {
     private final long start;
     private final long timeoutNanos;
 
-    private Rendezvous(Wiring wiring, Duration timeout) {
+    Rendezvous(Wiring wiring, Duration timeout) {
         this.wiring = wiring;
         this.directory = wiring.directory;
         this.members = new Member[wiring.size];
@@ -68,7 +68,7 @@ final class Rendezvous {
                 options);
     }
 
-    private Endpoint meet(GroupOptions options) throws IOException {
+    Endpoint meet(GroupOptions options) throws IOException {
         for (List<Integer> missing = look(); !missing.isEmpty(); missing = look()) {
             long waited = System.nanoTime() - start;
             if (waited >= timeoutNanos) {

@@ -10,7 +10,7 @@ import java.util.List;
 /** A rank in a process of its own, which plays the part named by its first argument. */
 final class Rank {
     static final int BIG = 64 << 20;
-    static final int BARRIERS = 1000;
+    static final int BARRIERS = 300;
 
     private Rank() {}
 

@@ -55,6 +55,10 @@ final class Ranks implements AutoCloseable {
         return groups.get(rank);
     }
 
+    void forget(int rank) {
+        groups.remove(rank);
+    }
+
     /** Pokes every rank until none has anything to do. */
     void settle() {
         for (int work = 1; work > 0; ) {
