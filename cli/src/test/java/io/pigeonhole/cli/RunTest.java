@@ -4,9 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.group.Group;
+import io.pigeonhole.group.Reduction;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +33,15 @@ class RunTest extends CommandFixture {
         assertEquals(
                 List.of("0/2 [in] @keep/file --help 700 " + group, "1/2 [] @keep/file --help 700 " + group), lines);
         assertTrue(Files.exists(temp.resolve("keep/file")));
+        assertNoFiles();
+    }
+
+    @Test
+    void theRanksFormAGroup() throws IOException {
+        List<String> command = new ArrayList<>(command("run", "-n", 3, "--"));
+        command.addAll(Child.javaCommand(List.of(), Summing.class));
+
+        assertEquals("6\n6\n6\n", finish(command).succeeds().out);
         assertNoFiles();
     }
 
@@ -87,5 +99,13 @@ class RunTest extends CommandFixture {
     private static void awaitTwice(Child run, String line) {
         run.awaitLine(line);
         run.awaitLine(line);
+    }
+
+    static final class Summing {
+        public static void main(String[] args) {
+            try (Group group = Group.fromEnvironment()) {
+                System.out.print(group.allReduce(group.rank() + 1L, Reduction.SUM) + "\n");
+            }
+        }
     }
 }
