@@ -47,6 +47,9 @@ final class Dispatcher {
         if (hasChanges()) {
             attachNewSlots();
         }
+        if (roster != null) {
+            roster.update(); // first, so that a handler that keeps throwing hides no event
+        }
         int handled = 0;
         for (int left = sweep.begin(); left > 0 && handled < limit; left--) {
             SlotReader reader = sweep.next();
@@ -56,9 +59,6 @@ final class Dispatcher {
                 reader.tidy();
             }
         }
-        if (roster != null) {
-            roster.update();
-        }
         return handled;
     }
 
@@ -67,11 +67,13 @@ final class Dispatcher {
         return signals.changesAcquire() != changes;
     }
 
-    /** Whether a handler has deferred a message since this was last asked. */
-    boolean takeDeferred() {
-        boolean was = deferred;
+    /** Whether a handler has deferred a message since {@link #forgetDeferred}. */
+    boolean hasDeferred() {
+        return deferred;
+    }
+
+    void forgetDeferred() {
         deferred = false;
-        return was;
     }
 
     void commit() {

@@ -75,7 +75,7 @@ public final class Mailbox implements AutoCloseable {
     }
 
     /**
-     * Takes a slot for an unnamed sender. With none to spare, it goes on behind another unnamed one's unread messages.
+     * Takes a slot for an unnamed sender. Once half of the slots hold such senders' unread messages, it may go on behind them.
      *
      * @throws MailboxBusyException if no slot is free
      */
@@ -137,6 +137,11 @@ public final class Mailbox implements AutoCloseable {
     /** The mailbox's directory, as an absolute path. */
     public Path path() {
         return files.directory.path;
+    }
+
+    /** A random number that is new whenever positions start again: after a delete, and after a reboot. */
+    public long id() {
+        return files.id();
     }
 
     /** The number of slots and their size, both stated. */

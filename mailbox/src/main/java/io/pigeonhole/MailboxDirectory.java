@@ -10,7 +10,7 @@ import io.pigeonhole.os.Host;
 import io.pigeonhole.os.LockFile;
 import io.pigeonhole.os.MappedFile;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -55,8 +55,11 @@ final class MailboxDirectory {
         for (int attempt = 1; ; attempt++) {
             try {
                 return tryOpen(options);
-            } catch (NoSuchFileException e) { // raced with a delete, a reset or another creator
-                if (attempt == ATTEMPTS) {
+            } catch (NoSuchFileException | AccessDeniedException e) {
+                // It raced with a delete, a reset, or another creator, who may be about to share the files.
+                if (attempt == ATTEMPTS
+                        || (e instanceof AccessDeniedException
+                                && options.unixGroup().isEmpty())) {
                     throw failure("open", e);
                 }
                 LockSupport.parkNanos(attempt * RETRY_NANOS);
@@ -90,11 +93,9 @@ final class MailboxDirectory {
                 }
             }
             if (!Files.isSymbolicLink(path)) {
-                Files.delete(path);
+                boolean unused = path.toFile().delete(); // it stays if it holds more, or is not ours to remove
             }
             return true;
-        } catch (DirectoryNotEmptyException e) {
-            return true; // what is left is not ours
         } catch (NoSuchFileException e) {
             return false; // someone else deleted it
         } catch (IOException e) {
@@ -110,6 +111,9 @@ final class MailboxDirectory {
         GroupPrincipal group = options.unixGroup().isPresent()
                 ? FileAccess.group(path, options.unixGroup().get())
                 : null;
+        if (group != null) {
+            FileAccess.createSharedDirectory(path, group, locks.getFileName().toString());
+        }
         FileAccess.createPrivateDirectory(path);
         checkContents();
         if (Files.exists(slots)) {
@@ -142,11 +146,13 @@ final class MailboxDirectory {
     private void create(Geometry geometry, @Nullable GroupPrincipal group) throws IOException {
         Path draft = newDraftPath();
         try {
+            if (group != null) {
+                FileAccess.share(locks, group);
+                FileAccess.share(path, group);
+            }
             writeDraft(draft, geometry);
             if (group != null) {
                 FileAccess.share(draft, group);
-                FileAccess.share(locks, group);
-                FileAccess.share(path, group);
             }
             Files.createLink(slots, draft);
         } catch (FileAlreadyExistsException expected) {

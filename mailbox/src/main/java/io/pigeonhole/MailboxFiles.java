@@ -25,6 +25,10 @@ final class MailboxFiles {
         this.signals = Geometry.signals(slots.control());
     }
 
+    long id() {
+        return slots.header().id();
+    }
+
     SlotState state(int slot) {
         return Geometry.slotState(slots.control(), slot);
     }

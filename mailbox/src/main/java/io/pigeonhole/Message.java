@@ -60,7 +60,7 @@ public final class Message {
         return reader.tag();
     }
 
-    /** The number of the sender's slot. With {@link #position} it identifies the message within its mailbox. */
+    /** The number of the sender's slot. With {@link #position} it identifies the message within one {@link Mailbox#id}. */
     public int slot() {
         checkValid();
         return reader.slot();

@@ -54,9 +54,9 @@ public final class Receiver implements AutoCloseable {
         Objects.requireNonNull(timeout, "timeout");
         gate.enter();
         try {
-            dispatcher.takeDeferred();
+            dispatcher.forgetDeferred();
             int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
-            return handled > 0 || dispatcher.takeDeferred() ? handled : sleeper.await(handler, Wait.nanos(timeout));
+            return handled > 0 ? handled : sleeper.await(handler, Wait.nanos(timeout));
         } finally {
             gate.exit();
         }
@@ -109,6 +109,7 @@ public final class Receiver implements AutoCloseable {
 
     /**
      * Drops the message whose handler threw last, as if the handler had returned: the way past one that always fails.
+     * With manual commit it takes a {@link #commit} like any other.
      *
      * @return false if there is none, or it has been handled since
      */

@@ -73,6 +73,7 @@ final class Roster {
         private @Nullable Tenant waiting;
 
         private boolean faultReported;
+        private boolean settling;
 
         Watch(SlotReader reader) {
             this.reader = reader;
@@ -83,24 +84,62 @@ final class Roster {
         void forgetTheDeparted() {
             Tenant last = null;
             for (Tenant next = nextDue(); next != null; next = nextDue()) {
-                last = next;
+                last = pass(next);
             }
-            if (last != null && (files.isSenderAlive(reader.slot(), last.epoch()) || reader.hasFrame())) {
+            if (last != null && (isAlive(last) || reader.hasFrame())) {
                 epoch = last.epoch() - 1;
                 waiting = last;
             }
         }
 
+        /** Each event is recorded before it is told, so a listener that throws neither loses nor repeats one. */
         void catchUp() {
             for (Tenant next = nextDue(); next != null; next = nextDue()) {
                 if (present != null) {
-                    epoch = next.epoch() - 1; // so that the join survives a listener that throws
                     leave(present, next.deaths() == present.deaths() ? Kind.CLOSED : Kind.DIED);
-                    epoch = next.epoch();
                 }
-                present = next;
+                if (!next.name().isEmpty()) {
+                    settleOtherSlots(next);
+                }
+                present = pass(next);
                 tell(Kind.JOINED, next);
             }
+        }
+
+        /** A name may return in another slot. Its earlier holders leave before it joins. */
+        private void settleOtherSlots(Tenant joining) {
+            boolean latest = isAlive(joining);
+            settling = true;
+            try {
+                for (Watch other : watches) {
+                    if (other != null
+                            && !other.settling
+                            && (other.holds(joining.name()) || (latest && other.willName(joining.name())))) {
+                        other.update(true);
+                    }
+                }
+            } finally {
+                settling = false;
+            }
+        }
+
+        private boolean holds(String name) {
+            return present != null && present.name().equals(name);
+        }
+
+        private boolean willName(String name) {
+            long last = state.epoch();
+            for (long at = Math.max(epoch, last - TenantLog.DEPTH) + 1; at <= last; at++) {
+                Tenant tenant = log.read(at);
+                if (tenant != null && tenant.name().equals(name)) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private boolean isAlive(Tenant tenant) {
+            return files.isSenderAlive(reader.slot(), tenant.epoch());
         }
 
         void update(boolean probe) {
@@ -117,22 +156,23 @@ final class Roster {
                 return;
             }
             // In this order: a sender marks itself closed before it unlocks, and sends nothing after either.
-            boolean gone = probe && !files.isSenderAlive(reader.slot(), epoch);
+            boolean gone = probe && !isAlive(tenant);
             boolean closed = log.isClosed(epoch);
             if ((gone || closed) && !reader.hasFrame() && state.epoch() == epoch) {
                 leave(tenant, closed ? Kind.CLOSED : Kind.DIED);
             }
         }
 
-        /** Moves on to the next tenant that is still on record, if the reader has come to its start. */
+        /** The next tenant that is still on record, if the reader has come to its start. */
         private @Nullable Tenant nextDue() {
             while (waiting == null && state.epoch() > epoch) {
                 waiting = log.read(Math.max(epoch + 1, state.epoch() - TenantLog.DEPTH + 1));
             }
             Tenant next = waiting;
-            if (next == null || next.start() > reader.position()) {
-                return null;
-            }
+            return next != null && next.start() <= reader.position() ? next : null;
+        }
+
+        private Tenant pass(Tenant next) {
             waiting = null;
             epoch = next.epoch();
             return next;

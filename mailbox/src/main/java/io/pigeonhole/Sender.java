@@ -122,6 +122,7 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
      */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
         long position = trySend(tag, src, offset, length);
         if (position == FULL) {
             wait.begin(timeout);
@@ -135,6 +136,7 @@ public final class Sender implements AutoCloseable {
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
         long position = trySend(tag, src, offset, length);
         if (position == FULL) {
             wait.begin(timeout);
@@ -148,6 +150,7 @@ public final class Sender implements AutoCloseable {
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
         long position = trySend(tag, src, offset, length);
         if (position == FULL) {
             wait.begin(timeout);
@@ -160,7 +163,8 @@ public final class Sender implements AutoCloseable {
     }
 
     /**
-     * Reserves room to write a message in place. Nothing else can be sent until the claim is committed or closed.
+     * Reserves room to write a message in place. Nothing else can be sent until the claim is committed or closed. All
+     * of the room stays taken until the receiver passes it, even after a short commit or an abort.
      *
      * @return this sender's one reused claim, or null if the slot has no room
      */
@@ -175,6 +179,7 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxTimeoutException if the slot stayed full
      */
     public Claim claim(int tag, int maxLength, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
         Claim claimed = tryClaim(tag, maxLength);
         if (claimed == null) {
             wait.begin(timeout);
@@ -193,8 +198,7 @@ public final class Sender implements AutoCloseable {
      */
     public boolean isHandled(long position) {
         gate.checkOpen();
-        if (position <= 0 || position > state.positionAcquire()) {
-            checkHeld();
+        if (position <= 0 || position > writer.position()) {
             throw new IllegalArgumentException(position + " is not the position of a message from " + seat);
         }
         if (state.handledAcquire() >= position) { // [handled] acquire

@@ -2,6 +2,7 @@ package io.pigeonhole;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.agrona.DirectBuffer;
@@ -62,6 +63,7 @@ public final class SharedSender implements AutoCloseable {
 
     /** See {@link Sender#send(int, byte[], int, int, Duration)}. Waiting does not count as a refusal. */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
         Wait wait = null;
         while (true) {
             lock.lock();

@@ -43,16 +43,19 @@ final class Sleeper {
         for (long now = start; ; now = System.nanoTime()) {
             long waited = now - start;
             boolean last = waited >= timeoutNanos || (woken.get() && woken.getAndSet(false));
+            boolean deferred = dispatcher.hasDeferred();
             gate.checkOpen();
-            patrol(now, last || waited >= spinNanos);
-            int polls = 1;
+            patrol(now, last || deferred || waited >= Math.min(spinNanos, MILLISECOND));
             if (!last) {
                 Wait.checkInterrupt(seat.files);
-                polls = idle(now, waited, timeoutNanos - waited);
             }
-            for (int i = 0; i < polls; i++) {
+            if (deferred) {
+                return 0;
+            }
+            int polls = last ? 1 : idle(now, waited, timeoutNanos - waited);
+            for (int i = 0; i < polls && !dispatcher.hasDeferred(); i++) {
                 int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
-                if (handled > 0 || dispatcher.takeDeferred() || last) {
+                if (handled > 0 || last) {
                     return handled;
                 }
                 Thread.onSpinWait();

@@ -68,8 +68,8 @@ final class SlotChooser {
     private LockFile.Lock lockName() throws IOException {
         LockFile.Lock lock = files.locks.tryLock(LockBytes.name(name));
         if (lock == null) {
-            throw new MailboxBusyException(
-                    "a live sender is already named '" + name + "' in " + files + "; close it, or use another name");
+            throw new MailboxBusyException("a live sender is already named '" + name + "' in " + files
+                    + "; close it and any claim of its, or use another name");
         }
         return lock;
     }
@@ -111,7 +111,20 @@ final class SlotChooser {
             }
         }
         Collections.sort(candidates);
+        shareIfCrowded(candidates);
         return candidates;
+    }
+
+    /** Short-lived unnamed senders would leave a few bytes in every slot, and none for a name. Past half, they share. */
+    private void shareIfCrowded(List<Candidate> sorted) {
+        int first = sorted.size();
+        while (first > 0 && sorted.get(first - 1).fit == Fit.UNNAMED_BACKLOG) {
+            first--;
+        }
+        if (2 * (sorted.size() - first) >= files.geometry.senders()
+                && sorted.get(first).backlog <= files.geometry.slotBytes() / 4) {
+            sorted.add(0, sorted.remove(first));
+        }
     }
 
     private Fit fit(int slot) throws IOException {

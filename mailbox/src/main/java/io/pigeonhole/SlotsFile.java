@@ -13,13 +13,13 @@ record SlotsFile(MappedFile file, Header header, Geometry geometry, Region contr
     static SlotsFile read(Path path) throws IOException {
         MappedFile file = MappedFile.at(path);
         long size = Files.size(path);
-        if (size < Header.BYTES) {
-            throw unusable(path, "has only " + size + " bytes, so it is truncated or not a mailbox's file");
-        }
-        Header header = new Header(file.map(0, Header.BYTES));
-        if (!header.hasMagic()) {
+        if (!mayBeOurs(path)) {
             throw new MailboxException(path + " is not a mailbox's file; use an empty or new directory");
         }
+        if (size < Header.BYTES) {
+            throw unusable(path, "is truncated: it has only " + size + " bytes");
+        }
+        Header header = new Header(file.map(0, Header.BYTES));
         if (header.version() != Header.FORMAT_VERSION || header.requiredFeatures() != 0) {
             throw new MailboxException(path + " has format version " + Integer.toUnsignedString(header.version())
                     + " with required features 0x" + Long.toHexString(header.requiredFeatures())
@@ -41,7 +41,8 @@ record SlotsFile(MappedFile file, Header header, Geometry geometry, Region contr
     static boolean mayBeOurs(Path path) throws IOException {
         long size = Files.size(path);
         return size == 0
-                || (size >= Long.BYTES && new Header(MappedFile.at(path).map(0, Long.BYTES)).hasMagic());
+                || (size >= Long.BYTES
+                        && new Header(MappedFile.at(path).map(0, (int) Math.min(size, Header.BYTES))).hasMagic());
     }
 
     private static MailboxException unusable(Path path, String why) {

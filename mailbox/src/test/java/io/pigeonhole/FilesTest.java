@@ -3,6 +3,7 @@ package io.pigeonhole;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -39,7 +40,7 @@ class FilesTest extends MailboxFixture {
         String[] member = user(61001, 61000);
         String[] stranger = user(61002, 61002);
         Files.setPosixFilePermissions(temp, PosixFilePermissions.fromString("rwxr-xr-x"));
-        Path shared = temp.resolve("shared");
+        Path shared = temp.resolve("parent/shared");
         try (Mailbox ours = Mailbox.open(shared, SMALL.withUnixGroup("61000"));
                 Peer inside = new Peer(readableCopy(Peer.command(shared, member))).run("sender");
                 Peer outside = new Peer(readableCopy(Peer.command(shared, stranger)))) {
@@ -80,7 +81,9 @@ class FilesTest extends MailboxFixture {
         assertArrayEquals(new String[] {"note"}, box.toFile().list());
 
         Files.delete(note);
-        Mailbox.open(box).close();
+        try (Mailbox fresh = Mailbox.open(box)) {
+            assertNotEquals(mailbox.id(), fresh.id());
+        }
         assertTrue(Mailbox.delete(box));
         assertFalse(Files.exists(box));
         assertFalse(Mailbox.delete(box));
@@ -142,6 +145,12 @@ class FilesTest extends MailboxFixture {
             Path disk = Path.of(args[0]);
             try (Mailbox mailbox = Mailbox.open(disk.resolve("box"))) {
                 Sender sender = mailbox.sender();
+                for (int i = 0; i < 20; i++) { // together they would not fit, and only a collection unmaps them
+                    Mailbox.open(disk.resolve("passing")).close();
+                    Mailbox.delete(disk.resolve("passing"));
+                }
+                System.gc();
+                Await.until("they are unmapped", () -> disk.toFile().getUsableSpace() > 350_000);
                 assertThrows(IOException.class, () -> Files.write(disk.resolve("ballast"), new byte[2 << 20]));
                 System.out.println("slot: " + assertThrows(MailboxException.class, mailbox::sender));
                 System.out.println(

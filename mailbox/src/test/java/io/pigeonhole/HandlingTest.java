@@ -74,6 +74,9 @@ class HandlingTest extends MailboxFixture {
             };
             assertEquals(1, receiver.poll(choosy));
             assertEquals(0, receiver.receive(choosy, Wait.FOREVER));
+            Thread.currentThread().interrupt();
+            assertFails(MailboxException.class, () -> receiver.receive(choosy, Wait.FOREVER), "interrupted");
+            assertTrue(Thread.interrupted());
         }
         mailbox.receiver().poll(note);
         assertEquals(List.of("first", "second"), seen);

@@ -81,6 +81,29 @@ class ListenerTest extends MailboxFixture {
         awaitLog(receiver, "JOINED", "CLOSED", "JOINED", "text");
     }
 
+    @Test
+    void aNameThatReturnsInAnotherSlotLeavesBeforeItJoins() {
+        Receiver receiver = mailbox.receiver(listening);
+        Sender first = mailbox.sender("a");
+        Sender gateway = mailbox.sender("g");
+        awaitLog(receiver, "a JOINED", "g JOINED");
+        log.clear();
+        gateway.close();
+        mailbox.sender("b");
+        first.close();
+        assertEquals(0, mailbox.sender("g").slot());
+        awaitLog(receiver, "a CLOSED", "g CLOSED", "b JOINED", "g JOINED");
+    }
+
+    @Test
+    void aHandlerThatKeepsThrowingHidesNoEvent() {
+        Receiver receiver = mailbox.receiver(listening);
+        Texts.send(mailbox.sender("poison"), "text");
+        mailbox.sender("other").close();
+        assertThrows(IndexOutOfBoundsException.class, () -> receiver.poll(message -> message.getLong(0)));
+        assertEquals(List.of("poison JOINED", "other JOINED", "other CLOSED"), log);
+    }
+
     private void awaitLog(Receiver receiver, String... expected) {
         Await.until("the log grows", () -> receiver.poll(note) == 0 && log.size() >= expected.length);
         assertEquals(List.of(expected), log);

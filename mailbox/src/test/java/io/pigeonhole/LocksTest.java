@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.testing.Await;
+import io.pigeonhole.testing.Child;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -50,11 +51,34 @@ class LocksTest extends MailboxFixture {
     void aSecondOpenByAClassLoaderThatIsThenDropped() throws Exception {
         mailbox.sender("gateway");
         mailbox.receiver();
-        openAndCloseInAnotherLoader();
+        openInAnotherLoader(box).close();
         System.gc();
         assertStillHeld();
         mailbox.close();
         Await.until("no descriptor of the locks is left", () -> descriptorsOf(box.resolve("locks")) == 0);
+    }
+
+    @Test
+    void aClassLoaderThatIsDroppedWithoutClosing() {
+        List<String> eagerly = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
+        try (Child child = Child.start(new ProcessBuilder(Child.javaCommand(eagerly, Undeployer.class, box)))) {
+            child.awaitLine("collected");
+            assertStillHeld();
+        }
+    }
+
+    static final class Undeployer {
+        public static void main(String[] args) throws Exception {
+            Mailbox mailbox = Mailbox.open(Path.of(args[0]));
+            mailbox.sender("gateway");
+            mailbox.receiver();
+            openInAnotherLoader(mailbox.path());
+            for (int i = 0; i < 3; i++) {
+                System.gc();
+            }
+            System.out.println("collected");
+            System.in.read();
+        }
     }
 
     @Test
@@ -71,18 +95,18 @@ class LocksTest extends MailboxFixture {
         }
     }
 
-    private void openAndCloseInAnotherLoader() throws Exception {
+    private static AutoCloseable openInAnotherLoader(Path box) throws Exception {
         List<URL> classPath = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(":", -1)) {
             classPath.add(Path.of(entry).toUri().toURL());
         }
         var loader = new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
         Class<?> type = loader.loadClass(Mailbox.class.getName());
-        try (var other = (AutoCloseable) type.getMethod("open", Path.class).invoke(null, box)) {
-            assertNotEquals(Mailbox.class, other.getClass());
-            Object sender = type.getMethod("sender").invoke(other);
-            assertEquals(true, sender.getClass().getMethod("hasReceiver").invoke(sender));
-        }
+        var other = (AutoCloseable) type.getMethod("open", Path.class).invoke(null, box);
+        assertNotEquals(Mailbox.class, other.getClass());
+        Object sender = type.getMethod("sender").invoke(other);
+        assertEquals(true, sender.getClass().getMethod("hasReceiver").invoke(sender));
+        return other;
     }
 
     private void assertStillHeld() {

@@ -24,6 +24,16 @@ class SlotChoiceTest extends MailboxFixture {
     }
 
     @Test
+    void shortLivedUnnamedSendersLeaveSlotsForNames() {
+        for (int i = 0; i < 8; i++) {
+            try (Sender sender = mailbox.sender()) {
+                Texts.send(sender, "brief");
+            }
+        }
+        assertEquals(2, mailbox.sender("gateway").slot());
+    }
+
+    @Test
     void aReturningNameGoesOnBehindItsOwnMessages() {
         Sender other = mailbox.sender();
         try (Peer peer = new Peer(box)) {

@@ -1,8 +1,12 @@
 package io.pigeonhole.os;
 
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -13,6 +17,7 @@ import java.util.Set;
 
 /** Who may use a file: its owner alone at first, and then perhaps a group. All by path, so no lock is dropped. */
 public final class FileAccess {
+    private static final int ROOT = 0;
     private static final FileAttribute<?> PRIVATE_FILE = attribute("rw-------");
     private static final FileAttribute<?> PRIVATE_DIRECTORY = attribute("rwx------");
 
@@ -33,6 +38,32 @@ public final class FileAccess {
         }
     }
 
+    /** Creates a directory, with these empty files and any missing parents. Each appears already shared with the group. */
+    public static void createSharedDirectory(Path path, GroupPrincipal group, String... files) throws IOException {
+        Path parent = path.getParent();
+        if (parent == null || Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        createSharedDirectory(parent, group);
+        Path draft = Files.createTempDirectory(parent, ".pigeonhole-");
+        try {
+            for (String file : files) {
+                createPrivateFile(draft.resolve(file));
+                share(draft.resolve(file), group);
+            }
+            share(draft, group);
+            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            for (String file : files) {
+                Files.deleteIfExists(draft.resolve(file));
+            }
+            Files.delete(draft);
+            if (!Files.isDirectory(path)) { // or else another creator won
+                throw e;
+            }
+        }
+    }
+
     public static GroupPrincipal group(Path on, String name) throws IOException {
         return on.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByGroupName(name);
     }
@@ -44,7 +75,14 @@ public final class FileAccess {
 
     public static void share(Path path, GroupPrincipal group) throws IOException {
         if (!isSharedWith(path, group)) {
-            view(path).setGroup(group);
+            try {
+                view(path).setGroup(group);
+            } catch (NoSuchFileException e) {
+                throw e;
+            } catch (FileSystemException e) {
+                throw new IOException(
+                        "this user must be in the group " + group.getName() + " and own " + path + " to share it", e);
+            }
             view(path).setPermissions(permissions(Files.isDirectory(path) ? "rwxrwx---" : "rw-rw----"));
         }
     }
@@ -56,6 +94,9 @@ public final class FileAccess {
             view(path).setGroup(attributes.group());
         }
         view(path).setPermissions(attributes.permissions());
+        if (Host.ownerOf(path) == ROOT) {
+            view(path).setOwner(attributes.owner());
+        }
     }
 
     private static PosixFileAttributeView view(Path path) {

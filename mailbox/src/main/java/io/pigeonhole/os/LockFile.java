@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LockFile implements AutoCloseable {
     /** String literals are interned, so this is one monitor for every class loader. Its text must never change. */
-    private static final Object JVM = "io.pigeonhole.os.LockFile";
+    private static final Object JVM = "Pigeonhole lock files";
 
     private static final Map<Object, LockFile> OPEN = new HashMap<>();
     private static final long LINGER_NANOS = 100_000_000;
@@ -39,6 +39,7 @@ public final class LockFile implements AutoCloseable {
     private final Path path;
     private final Object key;
     private final FileChannel channel;
+    private final Anchor anchor;
     private @Nullable FileLock inUse;
     private int references;
     private boolean lingering;
@@ -47,6 +48,7 @@ public final class LockFile implements AutoCloseable {
         this.path = path;
         this.key = key;
         this.channel = FileChannel.open(path, READ, WRITE);
+        this.anchor = new Anchor(this);
     }
 
     /**
@@ -149,7 +151,7 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
-    /** Keeps the channel from the collector, even if this class loader is dropped, until closing it is harmless. */
+    /** Closes the channel once that is harmless. */
     private void linger() {
         while (true) {
             LockSupport.parkNanos(LINGER_NANOS);
@@ -169,6 +171,7 @@ public final class LockFile implements AutoCloseable {
                 return false;
             }
             OPEN.remove(key);
+            anchor.weigh();
             channel.close();
             return true;
         } catch (IOException e) {

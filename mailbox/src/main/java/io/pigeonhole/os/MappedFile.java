@@ -18,6 +18,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,12 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MappedFile {
     private static final int ZEROS = 64 << 10;
+    private static final int RECLAIM_NAPS = 500;
 
     /**
      * Only the collector unmaps, so a part that is still mapped is used again. A mapping pins its inode, so the key of
      * a live one cannot name another file.
      */
-    private static final Map<Object, WeakReference<MappedByteBuffer>> MAPPINGS = new HashMap<>();
+    private static final Map<Object, Mapping> MAPPINGS = new HashMap<>();
 
     private static int pruneAt = 64;
 
@@ -71,8 +73,7 @@ public final class MappedFile {
 
     /** Writes zeros through the file. A full file system fails here, where a store to a sparse page would crash. */
     public void allocate(long offset, long bytes) throws IOException {
-        long free = path.toFile().getUsableSpace();
-        if (free < bytes && path.toFile().getTotalSpace() > 0) {
+        if (lacksSpace(bytes) && !reclaim(bytes)) {
             throw noSpace(bytes, null);
         }
         try {
@@ -88,7 +89,7 @@ public final class MappedFile {
                 }
             });
         } catch (IOException e) {
-            throw isInPlace(0) && path.toFile().getUsableSpace() < bytes ? noSpace(bytes, e) : e;
+            throw lacksSpace(bytes) ? noSpace(bytes, e) : e;
         }
     }
 
@@ -106,7 +107,7 @@ public final class MappedFile {
     private MappedByteBuffer mapping(long offset, int bytes) throws IOException {
         Object part = List.of(key, offset, bytes);
         synchronized (MAPPINGS) {
-            WeakReference<MappedByteBuffer> known = MAPPINGS.get(part);
+            Mapping known = MAPPINGS.get(part);
             MappedByteBuffer mapping = known == null ? null : known.get();
             if (mapping == null) {
                 mapping = withChannel(offset + bytes, new Action<MappedByteBuffer>() {
@@ -115,13 +116,35 @@ public final class MappedFile {
                         return channel.map(FileChannel.MapMode.READ_WRITE, offset, bytes);
                     }
                 });
-                MAPPINGS.put(part, new WeakReference<>(mapping));
+                MAPPINGS.put(part, new Mapping(this, mapping));
                 if (MAPPINGS.size() >= pruneAt) {
                     MAPPINGS.values().removeIf(reference -> reference.refersTo(null));
                     pruneAt = Math.max(pruneAt, 2 * MAPPINGS.size());
                 }
             }
             return mapping;
+        }
+    }
+
+    private boolean lacksSpace(long bytes) {
+        return path.toFile().getUsableSpace() < bytes && path.toFile().getTotalSpace() > 0;
+    }
+
+    /** A deleted file keeps its space while it is mapped, so ask the collector to unmap, if there is such a file. */
+    private boolean reclaim(long bytes) {
+        if (!mapsDeletedFile()) {
+            return false;
+        }
+        System.gc();
+        for (int i = 0; i < RECLAIM_NAPS && lacksSpace(bytes); i++) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return !lacksSpace(bytes);
+    }
+
+    private static boolean mapsDeletedFile() {
+        synchronized (MAPPINGS) {
+            return MAPPINGS.values().stream().anyMatch(Mapping::isOfDeletedFile);
         }
     }
 
@@ -157,7 +180,24 @@ public final class MappedFile {
                 cause);
     }
 
-    /** Implemented by classes, not lambdas: a JVM's first lambda would add tens of milliseconds to a cold open. */
+    private static final class Mapping extends WeakReference<MappedByteBuffer> {
+        private final MappedFile file;
+
+        Mapping(MappedFile file, MappedByteBuffer buffer) {
+            super(buffer);
+            this.file = file;
+        }
+
+        boolean isOfDeletedFile() {
+            try {
+                return !refersTo(null) && !file.isInPlace(0);
+            } catch (IOException unreachable) {
+                return true;
+            }
+        }
+    }
+
+    /** Implemented by classes, not lambdas: linking each lambda would add milliseconds to a cold open. */
     private interface Action<T> {
         T run(FileChannel channel) throws IOException;
     }

@@ -158,6 +158,10 @@ final class Ownership implements AutoCloseable {
     }
 
     private static void requireAbsent(Path path) {
+        if (Files.isSymbolicLink(path) && !Files.exists(path)) {
+            throw new MailboxException(
+                    "cannot allocate the window " + path + ": it is a symbolic link to nothing; remove the link");
+        }
         if (Files.exists(path, NOFOLLOW_LINKS)) {
             throw new MailboxException("cannot allocate the window " + path + ": the file exists;"
                     + " use Window.register to keep its contents, or Window.delete to discard them");
