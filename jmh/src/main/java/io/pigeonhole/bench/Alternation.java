@@ -55,10 +55,10 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
         mpi.removeAll(java);
         if (Files.getFileStore(context.scratch()).getUsableSpace() < CHRONICLE_ROOM
                 && java.removeIf(lane -> lane.peer() == Peer.CHRONICLE)) {
-            result.note("Chronicle Queue is left out, for want of room in --dir.");
+            result.warn("Chronicle Queue is left out, for want of room in --dir.");
         }
         if (!mpi.isEmpty() && !OpenMpi.isInstalled()) {
-            result.note("Open MPI is left out: `mpicc` is not installed.");
+            result.warn("Open MPI is left out: `mpicc` is not installed.");
             mpi.clear();
         }
         if (java.isEmpty()) {
@@ -74,7 +74,7 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
                 natives.round(0, pace.sliceNanos);
             }
             if (pace != Pace.ONCE && !warmUp(jvms, context)) {
-                result.note("The warm-up ran out before the compilers were quiet (--warm-up).");
+                result.warn("The warm-up ran out before the compilers were quiet (--warm-up).");
             }
             measure(mpi.isEmpty() ? List.of(jvms) : List.of(jvms, natives), context, result);
         }
@@ -137,7 +137,7 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
             Collections.reverse(order);
         }
         if (pace != Pace.ONCE) {
-            result.note("%d rounds of %d ms slices, during which the compilers worked for %d ms."
+            result.note("Rounds: %d. Slices: %d ms. The compilers worked for %d ms during them."
                     .formatted(rounds, pace.sliceNanos / 1_000_000, crews.get(0).jitMillis() - compiled));
         }
     }

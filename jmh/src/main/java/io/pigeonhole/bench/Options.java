@@ -33,7 +33,7 @@ final class Options {
     @Nullable
     Integer rounds;
 
-    @Option(names = "--warm-up", paramLabel = "MS", description = "The longest warm-up (6000; 2500 if quick).")
+    @Option(names = "--warm-up", paramLabel = "MS", description = "The longest warm-up (8000; 3500 if quick).")
     @Nullable
     Integer warmUpMillis;
 
@@ -72,6 +72,6 @@ final class Options {
     }
 
     Duration warmUp() {
-        return Duration.ofMillis(warmUpMillis != null ? warmUpMillis : quick ? 2_500 : 6_000);
+        return Duration.ofMillis(warmUpMillis != null ? warmUpMillis : quick ? 3_500 : 8_000);
     }
 }

@@ -11,8 +11,6 @@ import java.io.IOException;
 
 /** The far end of a stream. It times the slice, from before the first message is sent until the last is checked. */
 final class Sink implements Job {
-    private static final int POLLS = 16;
-
     private final Site site;
     private final Check check;
     private final Inlet inlet;
@@ -35,10 +33,8 @@ final class Sink implements Job {
     }
 
     private void step() throws IOException {
-        for (int i = 0; i < POLLS && !check.isSliceOver(); i++) {
-            if (inlet.poll() == 0) {
-                Thread.onSpinWait();
-            }
+        if (inlet.poll() == 0) {
+            Thread.onSpinWait();
         }
     }
 }

@@ -57,7 +57,7 @@ public final class Report {
         return results.values().stream().anyMatch(result -> result.failure().isPresent());
     }
 
-    /** The targets of the scenarios that ran, and any failures. */
+    /** The targets of the scenarios that ran, and any warnings and failures. */
     public String summary() {
         Table table = new Table(Target.HEADINGS);
         for (Target target : Targets.ALL) {
@@ -65,8 +65,10 @@ public final class Report {
         }
         allocationRow().ifPresent(table::add);
         StringBuilder summary = new StringBuilder(table.toString());
-        results.forEach((name, result) ->
-                result.failure().ifPresent(why -> summary.append("\nFAILED: " + name + ": " + why + "\n")));
+        results.forEach((name, result) -> {
+            result.warnings.forEach(warning -> summary.append("\n- " + name + ": " + warning));
+            result.failure().ifPresent(why -> summary.append("\n- FAILED: " + name + ": " + why));
+        });
         return summary.toString();
     }
 
@@ -84,7 +86,7 @@ public final class Report {
                 directory.resolve(FILE),
                 "# Pigeonhole and its peers\n\n"
                         + machine.stream().map(fact -> "- " + fact + "\n").collect(joining())
-                        + "\n## Targets\n\n" + summary() + plots
+                        + "\n## Targets\n\n" + summary() + "\n" + plots
                         + "\n## Scenarios\n" + details
                         + "\n## Method\n\n" + METHOD
                         + "\n## Settings\n\n" + peers);

@@ -15,6 +15,7 @@ public final class Result {
     final String name;
     final String description;
     final List<String> notes = new ArrayList<>();
+    final List<String> warnings = new ArrayList<>();
     final Map<Lane, List<Slice>> slices = new LinkedHashMap<>();
     private @Nullable String failure;
 
@@ -39,6 +40,12 @@ public final class Result {
 
     public void note(String sentence) {
         notes.add(sentence);
+    }
+
+    /** A note that the summary shows too. */
+    public void warn(String sentence) {
+        note(sentence);
+        warnings.add(sentence);
     }
 
     /** The best of the chosen lanes in each round, if there is such a lane. */
