@@ -6,7 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The receives that wait for a message. A message fits four patterns at most, and goes to the oldest of their heads. */
 final class PostedReceives {
-    private final Index<Operation> index = new Index<>();
+    private final Index<Operation> exact = new Index<>();
+
+    /** Apart from the rest, so that looking for a wildcard among many exact receives misses no cache. */
+    private final Index<Operation> wild = new Index<>();
+
     private long sequence;
 
     /** Kept out of the index until another follows, so that a lone receive costs no hashing. */
@@ -14,7 +18,7 @@ final class PostedReceives {
 
     void add(Operation receive) {
         if (newest != null) {
-            index.add(newest.rank, newest.tag, newest.link);
+            indexOf(newest).add(newest.rank, newest.tag, newest.link);
         }
         receive.stage = Operation.Stage.POSTED;
         receive.sequence = sequence++;
@@ -25,14 +29,17 @@ final class PostedReceives {
         if (receive == newest) {
             newest = null;
         } else {
-            index.remove(receive.rank, receive.tag, receive.link);
+            indexOf(receive).remove(receive.rank, receive.tag, receive.link);
         }
     }
 
     /** Removes and returns the oldest receive that accepts such a message. */
     @Nullable
     Operation take(int source, int tag) {
-        Operation receive = index.isEmpty() ? null : oldestIndexed(source, tag);
+        Operation receive = exact.isEmpty() ? null : exact.first(source, tag);
+        if (!wild.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
+            receive = older(receive, oldestWild(source, tag));
+        }
         if (receive == null && newest != null && accepts(newest, source, tag)) {
             receive = newest;
         }
@@ -44,7 +51,8 @@ final class PostedReceives {
 
     /** Removes and returns the receives that name this source, which may be the wildcard. */
     List<Operation> takeAllFrom(int source) {
-        List<Operation> receives = index.toList();
+        List<Operation> receives = exact.toList();
+        receives.addAll(wild.toList());
         if (newest != null) {
             receives.add(newest);
         }
@@ -54,14 +62,14 @@ final class PostedReceives {
         return receives;
     }
 
-    private @Nullable Operation oldestIndexed(int source, int tag) {
-        Operation exact = index.first(source, tag);
-        if (tag == Envelope.COLLECTIVE_TAG) {
-            return exact;
-        }
+    private Index<Operation> indexOf(Operation receive) {
+        return receive.rank == Group.ANY_SOURCE || receive.tag == Group.ANY_TAG ? wild : exact;
+    }
+
+    private @Nullable Operation oldestWild(int source, int tag) {
         return older(
-                older(exact, index.first(Group.ANY_SOURCE, tag)),
-                older(index.first(source, Group.ANY_TAG), index.first(Group.ANY_SOURCE, Group.ANY_TAG)));
+                older(wild.first(Group.ANY_SOURCE, tag), wild.first(source, Group.ANY_TAG)),
+                wild.first(Group.ANY_SOURCE, Group.ANY_TAG));
     }
 
     private static @Nullable Operation older(@Nullable Operation a, @Nullable Operation b) {

@@ -116,7 +116,8 @@ class EnvelopeFuzzTest {
             frame = words(random, random.nextInt(8));
             frame.limit(Math.max(0, frame.limit() - random.nextInt(2)));
         } else if (kind >= Envelope.ACCEPT) {
-            frame = words(random, 4).putLong(Envelope.FIRST, random.nextInt(2)).putInt(Envelope.SECOND + 4, 0);
+            long token = random.nextBoolean() ? random.nextInt(2) : WORDS[random.nextInt(WORDS.length)];
+            frame = words(random, 4).putLong(Envelope.FIRST, token).putInt(Envelope.SECOND + 4, 0);
         } else if (kind == Envelope.PART) {
             frame = words(random, random.nextInt(3));
         } else {
