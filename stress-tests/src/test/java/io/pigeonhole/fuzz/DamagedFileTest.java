@@ -18,6 +18,7 @@ import io.pigeonhole.Sender;
 import io.pigeonhole.SenderEvent;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.Region;
+import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +60,11 @@ class DamagedFileTest {
             try (Receiver receiver = mailbox.receiver(ReceiverOptions.defaults().withListener(events::add))) {
                 receiver.poll(message -> slots.add(message.slot()));
                 assertEquals(List.of(1, 1, 1, 2), slots.stream().sorted().toList());
-                events.removeIf(event -> event.kind() != SenderEvent.Kind.OUT_OF_SERVICE);
+                Await.until("the listener is told", () -> {
+                    assertEquals(0, receiver.poll(message -> {}));
+                    events.removeIf(event -> event.kind() != SenderEvent.Kind.OUT_OF_SERVICE);
+                    return !events.isEmpty();
+                });
                 assertEquals(List.of(0), events.stream().map(SenderEvent::slot).toList());
                 assertTrue(target.awaitLine("refused: slot 0 ").contains("out of service"));
                 target.awaitSuccess();
@@ -78,8 +83,14 @@ class DamagedFileTest {
         assertRefused("not a mailbox");
     }
 
+    @Test
+    void aFileTooShortToShowItsMagicCountsAsForeign() throws IOException {
+        Files.write(specimen.slots, Arrays.copyOf(Files.readAllBytes(specimen.slots), Long.BYTES - 1));
+        assertRefused("not a mailbox");
+    }
+
     @ParameterizedTest
-    @ValueSource(ints = {0, 7, 8, Header.BYTES - 1, Header.BYTES, 4096, 20_000, -4096, -1})
+    @ValueSource(ints = {0, 8, Header.BYTES - 1, Header.BYTES, 4096, 20_000, -4096, -1})
     void aTruncatedFileIsRefusedAndLeftAlone(int length) throws IOException {
         byte[] whole = Files.readAllBytes(specimen.slots);
         Files.write(specimen.slots, Arrays.copyOf(whole, Math.floorMod(length, whole.length)));

@@ -22,7 +22,9 @@ import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 
 /** One seed's worth of damage and use: before the mailbox is opened, or between the calls of those attached. */
@@ -36,6 +38,7 @@ final class Trial {
     private final Area area;
     private final SplittableRandom random;
     private final List<Sender> senders = new ArrayList<>();
+    private final Map<Sender, Long> positions = new HashMap<>();
     private final List<String> told = new ArrayList<>(Specimen.TESTIMONY);
     private final List<String> heard = new ArrayList<>();
     private int messages;
@@ -131,9 +134,12 @@ final class Trial {
         Sender sender = senders.get(random.nextInt(1, senders.size()));
         byte[] payload = new byte[random.nextInt(sender.maxMessageBytes() + 1)];
         random.nextBytes(payload);
+        if (positions.containsKey(sender)) {
+            sender.isHandled(positions.get(sender));
+        }
         long position = sender.trySend(0, payload, 0, payload.length);
         if (position != Sender.FULL) {
-            sender.isHandled(position);
+            positions.put(sender, position);
         }
         try (Claim claim = sender.tryClaim(0, payload.length)) {
             if (claim != null && random.nextBoolean()) {
