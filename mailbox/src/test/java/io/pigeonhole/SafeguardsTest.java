@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.protocol.SlotRecovery;
 import io.pigeonhole.testing.Await;
 import java.io.IOException;
 import java.nio.channels.Selector;
@@ -42,12 +43,10 @@ class SafeguardsTest extends MailboxFixture {
     }
 
     @Test
-    void aSuccessorInAFullSlotErasesNoUnreadMessage() {
-        int sent;
-        try (Sender first = mailbox.sender("gateway")) {
-            sent = fill(first);
-        }
-        mailbox.sender("gateway");
+    void aSuccessorInAFullSlotErasesNoUnreadMessage() throws IOException {
+        Sender dead = mailbox.sender();
+        int sent = fill(dead);
+        SlotRecovery.takeOver(files.loadedRing(dead.slot()), files.state(dead.slot()));
         assertEquals(sent, Texts.drain(mailbox.receiver()).size());
     }
 
