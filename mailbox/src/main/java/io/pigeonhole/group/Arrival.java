@@ -23,6 +23,9 @@ final class Arrival {
     /** How many bytes have come: into the receive if there is one, or else aside. */
     int received;
 
+    /** Whether its receive's buffer shrank, so that some of the parts were dropped. */
+    boolean spoiled;
+
     byte[] aside = NO_BYTES;
 
     @Nullable
@@ -34,6 +37,8 @@ final class Arrival {
         /** Its bytes are still with its sender. */
         OFFERED,
         /** Its parts have been asked for. */
-        ACCEPTED
+        ACCEPTED,
+        /** Its sender was lost first. It keeps its place, so that no later message passes it unnoticed. */
+        LOST
     }
 }

@@ -29,6 +29,7 @@ final class ArrivalPool {
         arrival.ticket = ticket;
         arrival.length = length;
         arrival.received = 0;
+        arrival.spoiled = false;
         return arrival;
     }
 

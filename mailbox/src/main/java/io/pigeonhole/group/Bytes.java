@@ -1,6 +1,7 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.Claim;
+import io.pigeonhole.MailboxException;
 import io.pigeonhole.Message;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -31,6 +32,16 @@ final class Bytes {
         } else {
             ((ByteBuffer) dst).put(offset, src, 0, length);
         }
+    }
+
+    /** Whether the caller has lowered a buffer's limit below an index that was checked at the start. */
+    static boolean hasShrunk(Object memory, int end) {
+        return memory instanceof ByteBuffer buffer && buffer.limit() < end;
+    }
+
+    static MailboxException shrinkage() {
+        return new MailboxException(
+                "the buffer's limit was lowered while in use; leave it alone until its operation has finished");
     }
 
     static void checkSource(Object src, int offset, int length) {

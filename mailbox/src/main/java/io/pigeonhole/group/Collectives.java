@@ -149,5 +149,6 @@ final class Collectives {
             }
             throw e;
         }
+        endpoint.progress.drain();
     }
 }

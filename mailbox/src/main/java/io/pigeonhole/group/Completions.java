@@ -1,6 +1,7 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where finished requests go, so that reaping them never looks at those that are outstanding. */
@@ -30,13 +31,15 @@ final class Completions {
         return inCallback;
     }
 
-    /** Follows the start of a request's operation. What has finished by now is not queued. */
+    /** Follows the start of a request's operation. What has succeeded by now is not queued. */
     void started(Operation operation) {
         if (operation.stage != Operation.Stage.DONE) {
             detach(operation);
         } else if (inCallback && hasCallback(operation)) {
             detach(operation); // calling it from here would nest without limit
             enqueue(operation);
+        } else if (operation.status.error() != null && !hasCallback(operation)) {
+            finished.add(operation.link);
         } else {
             call(operation);
         }
@@ -65,9 +68,13 @@ final class Completions {
         return operation == null ? null : operation.request;
     }
 
-    int runCallbacks() {
+    /** Stops once the wait is over, as an exception would then take its result from the caller. */
+    int runCallbacks(BooleanSupplier waitIsOver) {
         int count = 0;
-        for (Operation operation; count < CALLBACKS_PER_RUN && (operation = due.poll()) != null; count++) {
+        for (Operation operation;
+                count < CALLBACKS_PER_RUN && (operation = due.peek()) != null && !waitIsOver.getAsBoolean();
+                count++) {
+            operation.link.unlink();
             settle(operation);
             operation.stage = Operation.Stage.DONE;
             call(operation);

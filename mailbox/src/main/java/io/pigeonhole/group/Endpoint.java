@@ -54,6 +54,11 @@ final class Endpoint {
         if (progress.inbox.hasUnexpected()) {
             progress.glance();
         }
+        if (source == Group.ANY_SOURCE && progress.inbox.hasLossToReport()) {
+            do {
+                progress.drain();
+            } while (progress.outbox.flush() > 0);
+        }
         receive.describe(source, tag, dst, offset, capacity);
         progress.inbox.start(receive);
     }

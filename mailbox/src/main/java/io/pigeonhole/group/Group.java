@@ -142,7 +142,10 @@ public final class Group implements AutoCloseable {
                 .length();
     }
 
-    /** Waits for a matching message, leaves it for a receive, and returns a new status that describes it. */
+    /**
+     * Waits for a matching message, leaves it for a receive, and returns a new status that describes it. A
+     * high-priority message that comes before that receive, and fits it too, gets ahead of the probed one.
+     */
     public Status probe(int source, int tag) {
         endpoint.checkMayWait();
         endpoint.checkPattern(source, tag);

@@ -1,6 +1,7 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
 import io.pigeonhole.os.FileAccess;
 import io.pigeonhole.os.LockFile;
 import java.io.IOException;
@@ -49,7 +50,12 @@ final class GroupDirectory implements AutoCloseable {
             boolean last = System.nanoTime() - start >= PATIENCE_NANOS;
             try {
                 FileAccess.createPrivateDirectory(path);
-                LockFile locks = LockFile.openOrCreate(path.resolve(LOCKS));
+                Path lockFile = path.resolve(LOCKS);
+                if (Files.isRegularFile(lockFile) && Files.size(lockFile) > 0) {
+                    throw new MailboxException(lockFile
+                            + " is not empty, so it is not a group's; move it, or give the group its own directory");
+                }
+                LockFile locks = LockFile.openOrCreate(lockFile);
                 LockFile.Lock seat = locks.tryLock(self.rank());
                 if (seat != null) {
                     return new GroupDirectory(path, self, locks, seat);
@@ -123,15 +129,23 @@ final class GroupDirectory implements AutoCloseable {
             if (!locks.deleteIfUnused(this::everything)) {
                 return false;
             }
-            if (!Files.isSymbolicLink(path)) {
-                Files.deleteIfExists(path);
-            }
+            removeDirectory();
         } catch (DirectoryNotEmptyException expected) {
             // what is left is not this run's
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
         return true;
+    }
+
+    private void removeDirectory() {
+        try {
+            if (!Files.isSymbolicLink(path)) {
+                Files.deleteIfExists(path);
+            }
+        } catch (IOException expected) {
+            // it holds other files, is a mount point, or is not this user's to remove
+        }
     }
 
     /** Listed only once others are kept out, so that it cannot include the files of a run that is starting. */

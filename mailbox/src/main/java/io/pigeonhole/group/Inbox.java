@@ -16,8 +16,8 @@ final class Inbox {
     private final UnexpectedMessages unexpected = new UnexpectedMessages();
     private final ArrivalPool pool = new ArrivalPool();
 
-    /** Unexpected offers that may be taken aside when there is room, so that their sends can complete. */
-    private final Chain<Arrival> wantingRoom = new Chain<>();
+    /** Whether the offers or the room have changed since the lanes were last looked at. */
+    private boolean offersMayFit;
 
     private final long fullRoom;
     private long room;
@@ -41,6 +41,11 @@ final class Inbox {
         return !unexpected.isEmpty();
     }
 
+    /** Whether a receive from any source that finds no message fails. */
+    boolean hasLossToReport() {
+        return lastLost != null && (othersLeft == 0 || !unreported.isEmpty());
+    }
+
     void start(Operation receive) {
         Arrival arrival = unexpected.find(receive.rank, receive.tag);
         if (arrival == null) {
@@ -50,7 +55,7 @@ final class Inbox {
             } else {
                 fail(receive, lost.loss());
             }
-        } else if (fits(receive, arrival.source, arrival.tag, arrival.length)) {
+        } else if (arrival.stage == Arrival.Stage.LOST || fits(receive, arrival.source, arrival.tag, arrival.length)) {
             unexpected.remove(arrival);
             match(arrival, receive);
         }
@@ -103,7 +108,8 @@ final class Inbox {
         unexpected.add(arrival);
         lane.offered.add(arrival.inLane);
         if (Envelope.completion(ticket) != Envelope.MATCHED && Sizes.cost(length) <= fullRoom) {
-            wantingRoom.add(arrival.forRoom);
+            lane.wantingRoom.add(arrival.forRoom);
+            offersMayFit = true;
         }
         return true;
     }
@@ -117,6 +123,8 @@ final class Inbox {
         Operation receive = arrival.receive;
         if (receive == null) {
             frame.getBytes(0, arrival.aside, arrival.received, length);
+        } else if (Bytes.hasShrunk(receive.memory, receive.offset + arrival.received + length)) {
+            arrival.spoiled = true;
         } else {
             Bytes.read(frame, 0, receive.memory, receive.offset + arrival.received, length);
         }
@@ -131,10 +139,25 @@ final class Inbox {
         return true;
     }
 
-    /** Accepts unexpected offers while they fit, and returns how many. */
+    /** Accepts unexpected offers while they fit, high priority first, and returns how many. */
     int takeOffersAside() {
+        if (!offersMayFit) {
+            return 0;
+        }
         int count = 0;
-        for (Arrival next; (next = wantingRoom.peek()) != null && Sizes.cost(next.length) <= room; count++) {
+        for (Peer peer : peers) {
+            count += takeOffersAside(peer.high);
+        }
+        for (Peer peer : peers) {
+            count += takeOffersAside(peer.normal);
+        }
+        offersMayFit = false;
+        return count;
+    }
+
+    private int takeOffersAside(Lane lane) {
+        int count = 0;
+        for (Arrival next; (next = lane.wantingRoom.peek()) != null && Sizes.cost(next.length) <= room; count++) {
             pool.giveArray(next);
             room -= Sizes.cost(next.length);
             accept(next);
@@ -148,6 +171,7 @@ final class Inbox {
             dropAll(lane.offered, loss);
             dropAll(lane.accepted, loss);
         }
+        offersMayFit = true;
         othersLeft--;
         lastLost = peer;
         List<Operation> failed = posted.takeAllFrom(peer.rank);
@@ -180,7 +204,11 @@ final class Inbox {
     /** A receive that cannot take the message finishes here, and leaves it for the next. */
     private boolean fits(Operation receive, int source, int tag, int length) {
         if (length <= receive.length) {
-            return true;
+            if (!Bytes.hasShrunk(receive.memory, receive.offset + length)) {
+                return true;
+            }
+            completions.finish(receive, source, tag, length, Bytes.shrinkage());
+            return false;
         }
         MailboxException error = receive.length == Operation.PROBE
                 ? null
@@ -207,11 +235,19 @@ final class Inbox {
                 returnCredit(lane, arrival.length);
                 finish(arrival, receive);
             }
-            case OFFERED -> accept(arrival);
+            case LOST -> {
+                completions.finish(receive, arrival.source, arrival.tag, arrival.length, peers[arrival.source].loss());
+                pool.recycle(arrival);
+            }
+            case OFFERED -> {
+                offersMayFit |= arrival.forRoom.isLinked();
+                accept(arrival);
+            }
             case ACCEPTED -> {
                 Bytes.copy(arrival.aside, receive.memory, receive.offset, arrival.received);
                 pool.dropArray(arrival);
                 room += Sizes.cost(arrival.length);
+                offersMayFit = true;
                 if (!arrival.inLane.isLinked()) {
                     finish(arrival, receive);
                 }
@@ -231,12 +267,13 @@ final class Inbox {
         for (Arrival arrival; (arrival = incomplete.poll()) != null; ) {
             if (arrival.receive != null) {
                 completions.finish(arrival.receive, arrival.source, arrival.tag, arrival.length, loss);
+                pool.recycle(arrival);
             } else {
-                unexpected.remove(arrival);
                 arrival.forRoom.unlink();
                 room += arrival.stage == Arrival.Stage.ACCEPTED ? Sizes.cost(arrival.length) : 0;
+                pool.dropArray(arrival);
+                arrival.stage = Arrival.Stage.LOST;
             }
-            pool.recycle(arrival);
         }
     }
 
@@ -257,7 +294,8 @@ final class Inbox {
     }
 
     private void finish(Arrival arrival, Operation receive) {
-        completions.finish(receive, arrival.source, arrival.tag, arrival.length, null);
+        completions.finish(
+                receive, arrival.source, arrival.tag, arrival.length, arrival.spoiled ? Bytes.shrinkage() : null);
         pool.recycle(arrival);
     }
 

@@ -28,6 +28,9 @@ final class Lane {
     final Chain<Arrival> offered = new Chain<>();
     final Chain<Arrival> accepted = new Chain<>();
 
+    /** Unexpected offers that may be taken aside when there is room, so that their sends can complete. */
+    final Chain<Arrival> wantingRoom = new Chain<>();
+
     /** The credit that the other rank has spent, and how much of that is ready to go back. */
     int spent;
 

@@ -31,6 +31,9 @@ final class Operation implements BooleanSupplier {
     int token;
     int sent;
 
+    /** Whether a send's buffer shrank after its receiver had been promised the bytes. */
+    boolean spoiled;
+
     long sequence;
 
     Operation(@Nullable Request request) {

@@ -1,5 +1,7 @@
 package io.pigeonhole.group;
 
+import io.pigeonhole.MailboxException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -161,6 +163,10 @@ final class Outbox {
         if (send == null) {
             return false;
         }
+        if (Bytes.hasShrunk(send.memory, send.offset + send.length)) {
+            onShrunk(send);
+            return true;
+        }
         if (send.stage == Operation.Stage.QUEUED) {
             return tryBegin(lane, send);
         }
@@ -171,6 +177,17 @@ final class Outbox {
             written(send);
         }
         return true;
+    }
+
+    /** An accepted offer cannot be taken back, so its parts still go before the send fails. */
+    private void onShrunk(Operation send) {
+        send.spoiled = true;
+        if (send.stage == Operation.Stage.QUEUED) {
+            send.link.unlink();
+            finish(send, null);
+        } else {
+            send.memory = ((ByteBuffer) send.memory).duplicate().clear();
+        }
     }
 
     private boolean tryBegin(Lane lane, Operation send) {
@@ -200,8 +217,10 @@ final class Outbox {
     }
 
     private void finish(Operation send, @Nullable RankLostException loss) {
+        MailboxException error = loss == null && send.spoiled ? Bytes.shrinkage() : loss;
+        send.spoiled = false;
         returnToken(send);
-        completions.finish(send, self, send.tag, send.length, loss);
+        completions.finish(send, self, send.tag, send.length, error);
     }
 
     private void addToBacklog(Lane lane) {

@@ -57,7 +57,7 @@ final class Progress {
 
     /** Does all that can be done without waiting, and returns how much that was. */
     int poke() {
-        return chores(System.nanoTime(), Integer.MAX_VALUE, true);
+        return chores(System.nanoTime(), Integer.MAX_VALUE, true, () -> false);
     }
 
     /** Takes in signals and urgent messages, so that what starts next sees fresh credit and is passed by them. */
@@ -134,7 +134,8 @@ final class Progress {
             busy |= chores(
                             now,
                             last ? Integer.MAX_VALUE : 1,
-                            last || waited >= MILLISECOND || completions.outstanding() > 0)
+                            last || waited >= MILLISECOND || completions.outstanding() > 0,
+                            condition)
                     != 0;
             if (condition.getAsBoolean()) {
                 return true;
@@ -160,10 +161,10 @@ final class Progress {
     }
 
     /** Probing allocates a little, so a short wait with nothing else outstanding goes without. */
-    private int chores(long now, int normalLimit, boolean mayProbe) {
+    private int chores(long now, int normalLimit, boolean mayProbe, BooleanSupplier waitIsOver) {
         int work = high.poll(Integer.MAX_VALUE) + normal.poll(normalLimit);
         work += inbox.takeOffersAside() + outbox.flush() + patrol(now, mayProbe);
-        return work + completions.runCallbacks();
+        return work + completions.runCallbacks(waitIsOver);
     }
 
     private int patrol(long now, boolean mayProbe) {

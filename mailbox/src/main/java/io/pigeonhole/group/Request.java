@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * int length = reply.await().length();
  * }</pre>
  *
- * An operation that finishes as it starts is never queued: {@link #isDone} is true on return, and any callback has run.
+ * An operation that succeeds as it starts is never queued: {@link #isDone} is true on return, and any callback has run.
  * (Inside another callback, it runs after that one.) Any other goes to its callback, or, without one, is kept for
  * {@link Group#testAny} until it is reaped there or through this request.
  */

@@ -44,7 +44,7 @@ final class WindowExchange {
             }
             throw e;
         }
-        opened.forEach(endpoint.wiring::hold);
+        endpoint.wiring.holdWindows(opened);
         return List.copyOf(opened);
     }
 

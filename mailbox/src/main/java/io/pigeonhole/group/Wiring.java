@@ -5,6 +5,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.Sender;
+import io.pigeonhole.window.Window;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.util.ArrayDeque;
@@ -58,6 +59,22 @@ final class Wiring implements AutoCloseable {
         Peer[] peers = new Peer[size];
         Arrays.setAll(peers, other -> new Peer(other, size, normal.senderTo(other), high.senderTo(other)));
         return peers;
+    }
+
+    /** Closes windows with the group, and lets go of those closed earlier, whose mappings last while they are held. */
+    void holdWindows(List<Window> windows) {
+        resources.removeIf(resource -> resource instanceof Window window && isClosed(window));
+        windows.forEach(this::hold);
+    }
+
+    /** A window has no query for this, but refuses to be used. */
+    private static boolean isClosed(Window window) {
+        try {
+            window.get(0, Arrival.NO_BYTES, 0, 0);
+            return false;
+        } catch (RuntimeException closedOrRevoked) {
+            return closedOrRevoked instanceof IllegalStateException;
+        }
     }
 
     /** Closes a resource with the group. */
