@@ -128,7 +128,7 @@ final class Sleeper {
             sweep.lookAtAll();
         }
         if (idle && now - fileCheckAt >= 0) {
-            seat.files.checkInPlace();
+            seat.files.patrol();
             fileCheckAt = now + Wait.PATROL_NANOS;
         }
     }

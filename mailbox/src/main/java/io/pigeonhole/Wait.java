@@ -42,7 +42,7 @@ final class Wait {
         long now = System.nanoTime();
         long waited = now - start;
         if (waited >= Math.min(timeout, SPIN_NANOS) && now - patrolAt >= 0) {
-            files.checkInPlace();
+            files.patrol();
             patrolAt = now + PATROL_NANOS;
         }
         if (waited >= timeout) {

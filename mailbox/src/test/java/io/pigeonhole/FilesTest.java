@@ -13,6 +13,7 @@ import io.pigeonhole.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,6 +98,8 @@ class FilesTest extends MailboxFixture {
         long position = sender.send(new byte[0]);
         fill(sender);
         Texts.drain(receiver);
+        Files.setLastModifiedTime(box, FileTime.fromMillis(1000)); // as in a mailbox that has long been there
+        receiver.receive(IGNORE, Duration.ofMillis(150));
         var asleep = new Background<>(() -> receiver.receive(IGNORE, Wait.FOREVER));
         awaitSleeping();
         try (Child rm = Child.start(new ProcessBuilder("rm", "-r", box.toString()))) {
