@@ -52,6 +52,9 @@ final class Dispatcher {
         }
         int handled = 0;
         for (int left = sweep.begin(); left > 0 && handled < limit; left--) {
+            if (left > 1) {
+                left = sweep.skipEmpty(left);
+            }
             SlotReader reader = sweep.next();
             if (reader.next()) {
                 handled += deliver(reader, handler, Math.min(BATCH, limit - handled));
@@ -101,7 +104,21 @@ final class Dispatcher {
             if (roster != null) {
                 roster.beforeMessage(reader.slot());
             }
-            if (gate.isClosed() || !show(reader, message, handler)) {
+            if (gate.isClosed()) {
+                break;
+            }
+            reader.markDelivered();
+            message.open();
+            try {
+                handler.onMessage(message);
+            } catch (Throwable e) {
+                message.close();
+                fail(reader);
+                throw e;
+            }
+            if (!message.close()) {
+                reader.defer();
+                deferred = true;
                 break;
             }
             pass(reader);
@@ -110,21 +127,10 @@ final class Dispatcher {
         return handled;
     }
 
-    private boolean show(SlotReader reader, Message message, MessageHandler handler) {
-        reader.markDelivered();
-        try {
-            if (message.showTo(handler)) {
-                return true;
-            }
-        } catch (Throwable e) {
-            reader.fail();
-            failed = reader;
-            failedPosition = reader.messagePosition();
-            throw e;
-        }
-        reader.defer();
-        deferred = true;
-        return false;
+    private void fail(SlotReader reader) {
+        reader.fail();
+        failed = reader;
+        failedPosition = reader.messagePosition();
     }
 
     private void pass(SlotReader reader) {
@@ -154,7 +160,7 @@ final class Dispatcher {
             Ring ring = files.loadedRing(slot);
             SlotState state = files.state(slot);
             SlotReader reader = new SlotReader(slot, ring, state);
-            messages[slot] = new Message(reader, ring.region(), state, files.tenants(slot));
+            messages[slot] = new Message(reader, ring, state, files.tenants(slot));
             readers.add(reader);
             sweep.add(reader);
             if (roster != null) {

@@ -35,17 +35,20 @@ public final class Message {
         this.sender = tenants.current();
     }
 
-    /** Shows the reader's current message to a handler, and returns false if the handler deferred it. */
-    boolean showTo(MessageHandler handler) {
+    /** Shows the reader's current message. */
+    void open() {
         start = reader.payloadOffset();
         length = reader.size();
-        deferred = false;
-        try {
-            handler.onMessage(this);
-            return !deferred;
-        } finally {
-            length = ENDED;
+    }
+
+    /** Ends the handler's view, and returns false if it deferred the message. */
+    boolean close() {
+        length = ENDED;
+        if (deferred) {
+            deferred = false;
+            return false;
         }
+        return true;
     }
 
     /** The length of the payload in bytes. */
@@ -156,7 +159,10 @@ public final class Message {
     }
 
     private int at(int offset, int bytes) {
-        return start + Objects.checkFromIndexSize(offset, bytes, length());
+        if ((offset | bytes) < 0 || bytes > length || offset > length - bytes) {
+            Objects.checkFromIndexSize(offset, bytes, length());
+        }
+        return start + offset;
     }
 
     private void checkValid() {

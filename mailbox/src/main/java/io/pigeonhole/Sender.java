@@ -47,7 +47,7 @@ public final class Sender implements AutoCloseable {
                 new Gate(seat, " has an open claim or is in use by another thread; commit or close the claim first");
         this.state = seat.state;
         this.writer = new SlotWriter(seat.ring, state, seat.start);
-        this.memory = seat.ring.region();
+        this.memory = seat.ring;
         this.memoryForAgrona = memory.view(0, memory.capacity());
         this.flag = new GlobalFlag(seat.files.signals);
         this.bit = Signals.bitOf(seat.slot);

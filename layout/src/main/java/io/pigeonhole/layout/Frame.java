@@ -37,6 +37,12 @@ public final class Frame {
         return (long) PADDING << KIND_SHIFT | (frameBytes - TRAILER);
     }
 
+    /** Whether this is the trailer of a message no larger than the limit, in one comparison. */
+    public static boolean isMessage(long trailer, int maxSize) {
+        long untagged = trailer & ~((long) MAX_TAG << TAG_SHIFT);
+        return Long.compareUnsigned(untagged - message(0, 0), maxSize) <= 0;
+    }
+
     public static int kind(long trailer) {
         return (int) (trailer >>> KIND_SHIFT);
     }

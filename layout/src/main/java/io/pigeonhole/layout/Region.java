@@ -1,29 +1,36 @@
 package io.pigeonhole.layout;
 
+import static java.lang.Long.reverseBytes;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
 
 /**
  * Bounds-checked shared memory, with the ordering in each method's name. A region keeps its mapping alive and nothing
  * unmaps by hand, so it cannot touch unmapped memory.
+ *
+ * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
-public final class Region {
-    private static final VarHandle SHORT = MethodHandles.byteBufferViewVarHandle(short[].class, LITTLE_ENDIAN);
-    private static final VarHandle INT = MethodHandles.byteBufferViewVarHandle(int[].class, LITTLE_ENDIAN);
+public sealed class Region permits Ring, SlotState, Signals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
     private static final VarHandle ARRAY_LONG = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-    /** Up to this many bytes, moving whole words beats setting up a bulk copy. */
-    private static final int SHORT_COPY = 64;
+    private static final int TWO_WORDS = 2 * Long.BYTES;
+    private static final int FOUR_WORDS = 4 * Long.BYTES;
 
-    private final ByteBuffer buffer;
+    /** Plain accesses go through the buffer, whose type the JIT then knows. A VarHandle would bar it from sharing loads. */
+    private final MappedByteBuffer buffer;
 
-    /** Wraps a buffer whose position and limit nobody will move. Ordered access needs a direct one. */
+    /** Takes over a direct buffer, whose position, limit and order nobody else will change. */
     public Region(ByteBuffer buffer) {
-        this.buffer = buffer;
+        this.buffer = (MappedByteBuffer) buffer.order(LITTLE_ENDIAN);
+    }
+
+    Region(Region region) {
+        this.buffer = region.buffer;
     }
 
     public int capacity() {
@@ -48,51 +55,51 @@ public final class Region {
     }
 
     public short getShort(int offset) {
-        return (short) SHORT.get(buffer, offset);
+        return buffer.getShort(offset);
     }
 
     public void putShort(int offset, short value) {
-        SHORT.set(buffer, offset, value);
+        buffer.putShort(offset, value);
     }
 
     public int getInt(int offset) {
-        return (int) INT.get(buffer, offset);
+        return buffer.getInt(offset);
     }
 
     public void putInt(int offset, int value) {
-        INT.set(buffer, offset, value);
+        buffer.putInt(offset, value);
     }
 
     public long getLong(int offset) {
-        return (long) LONG.get(buffer, offset);
+        return buffer.getLong(offset);
     }
 
     public void putLong(int offset, long value) {
-        LONG.set(buffer, offset, value);
+        buffer.putLong(offset, value);
     }
 
     public long getLongAcquire(int offset) {
-        return (long) LONG.getAcquire(buffer, offset);
+        return (long) LONG.getAcquire((ByteBuffer) buffer, offset);
     }
 
     public void putLongRelease(int offset, long value) {
-        LONG.setRelease(buffer, offset, value);
+        LONG.setRelease((ByteBuffer) buffer, offset, value);
     }
 
     public boolean compareAndSetLong(int offset, long expected, long value) {
-        return LONG.compareAndSet(buffer, offset, expected, value);
+        return LONG.compareAndSet((ByteBuffer) buffer, offset, expected, value);
     }
 
     public long getAndAddLong(int offset, long delta) {
-        return (long) LONG.getAndAdd(buffer, offset, delta);
+        return (long) LONG.getAndAdd((ByteBuffer) buffer, offset, delta);
     }
 
     public long getAndBitwiseOrLong(int offset, long bits) {
-        return (long) LONG.getAndBitwiseOr(buffer, offset, bits);
+        return (long) LONG.getAndBitwiseOr((ByteBuffer) buffer, offset, bits);
     }
 
     public long getAndBitwiseAndLong(int offset, long bits) {
-        return (long) LONG.getAndBitwiseAnd(buffer, offset, bits);
+        return (long) LONG.getAndBitwiseAnd((ByteBuffer) buffer, offset, bits);
     }
 
     public void getBytes(int offset, byte[] dst, int dstOffset, int length) {
@@ -104,26 +111,72 @@ public final class Region {
     }
 
     public void putBytes(int offset, byte[] src, int srcOffset, int length) {
-        if (length < Long.BYTES || length > SHORT_COPY) {
+        if (length < Long.BYTES || length > 2 * FOUR_WORDS) {
             buffer.put(offset, src, srcOffset, length);
-            return;
+        } else if (length < TWO_WORDS) {
+            putLong(offset, word(src, srcOffset));
+            putLong(offset + length - Long.BYTES, word(src, srcOffset + length - Long.BYTES));
+        } else if (length <= FOUR_WORDS) {
+            copyWords(offset, src, srcOffset, length);
+        } else {
+            copyWords(offset, src, srcOffset, FOUR_WORDS);
+            copyWords(offset + length - FOUR_WORDS, src, srcOffset + length - FOUR_WORDS, FOUR_WORDS);
         }
-        int last = length - Long.BYTES;
-        for (int i = 0; i < last; i += Long.BYTES) {
-            putLong(offset + i, (long) ARRAY_LONG.get(src, srcOffset + i));
-        }
-        putLong(offset + last, (long) ARRAY_LONG.get(src, srcOffset + last));
     }
 
     public void putBytes(int offset, ByteBuffer src, int srcOffset, int length) {
-        if (length < Long.BYTES || length > SHORT_COPY) {
+        if (length < Long.BYTES || length > 2 * FOUR_WORDS) {
             buffer.put(offset, src, srcOffset, length);
-            return;
+        } else if (length < TWO_WORDS) {
+            putLong(offset, word(src, srcOffset));
+            putLong(offset + length - Long.BYTES, word(src, srcOffset + length - Long.BYTES));
+        } else if (length <= FOUR_WORDS) {
+            copyWords(offset, src, srcOffset, length);
+        } else {
+            copyWords(offset, src, srcOffset, FOUR_WORDS);
+            copyWords(offset + length - FOUR_WORDS, src, srcOffset + length - FOUR_WORDS, FOUR_WORDS);
         }
-        int last = length - Long.BYTES;
-        for (int i = 0; i < last; i += Long.BYTES) {
-            putLong(offset + i, (long) LONG.get(src, srcOffset + i));
+    }
+
+    /** Copies 16 to 32 bytes as two words from each end. That beats both a loop and a bulk copy. */
+    private void copyWords(int offset, byte[] src, int from, int length) {
+        int tail = from + length - TWO_WORDS;
+        putWords(
+                offset,
+                length,
+                word(src, from),
+                word(src, from + Long.BYTES),
+                word(src, tail),
+                word(src, tail + Long.BYTES));
+    }
+
+    private void copyWords(int offset, ByteBuffer src, int from, int length) {
+        int tail = from + length - TWO_WORDS;
+        long a = src.getLong(from);
+        long b = src.getLong(from + Long.BYTES);
+        long c = src.getLong(tail);
+        long d = src.getLong(tail + Long.BYTES);
+        if (src.order() == LITTLE_ENDIAN) {
+            putWords(offset, length, a, b, c, d);
+        } else {
+            putWords(offset, length, reverseBytes(a), reverseBytes(b), reverseBytes(c), reverseBytes(d));
         }
-        putLong(offset + last, (long) LONG.get(src, srcOffset + last));
+    }
+
+    private void putWords(int offset, int length, long a, long b, long c, long d) {
+        MappedByteBuffer to = buffer;
+        int tail = offset + length - TWO_WORDS;
+        to.putLong(offset, a);
+        to.putLong(offset + Long.BYTES, b);
+        to.putLong(tail, c);
+        to.putLong(tail + Long.BYTES, d);
+    }
+
+    private static long word(byte[] src, int at) {
+        return (long) ARRAY_LONG.get(src, at);
+    }
+
+    private static long word(ByteBuffer src, int at) {
+        return (long) LONG.get(src, at);
     }
 }

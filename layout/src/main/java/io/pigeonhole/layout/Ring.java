@@ -14,13 +14,15 @@ import static io.pigeonhole.layout.Frame.TRAILER;
  *                                        the next trailer
  * </pre>
  */
-public final class Ring {
-    private final Region region;
+public final class Ring extends Region {
+    private static final int MIN_LED = 8 * LINE;
+    private static final int MAX_LED = 40 * LINE;
+
     private final int mask;
 
     /** Wraps a region whose capacity is a power of two, and at least four lines. */
     public Ring(Region region) {
-        this.region = region;
+        super(region);
         this.mask = region.capacity() - 1;
     }
 
@@ -31,14 +33,6 @@ public final class Ring {
 
     public int maxMessageBytes() {
         return maxMessageBytes(capacity());
-    }
-
-    public Region region() {
-        return region;
-    }
-
-    public int capacity() {
-        return mask + 1;
     }
 
     /** The offset of the payload of the frame that ends at this position. */
@@ -63,11 +57,15 @@ public final class Ring {
 
     /** The trailer of the frame that starts at this position, or 0 if there is none yet. */
     public long trailerAcquire(long start) {
-        return region.getLongAcquire(trailerOffset(start));
+        return getLongAcquire(trailerOffset(start));
+    }
+
+    public long trailer(long start) {
+        return getLong(trailerOffset(start));
     }
 
     public void putTrailerRelease(long start, long trailer) {
-        region.putLongRelease(trailerOffset(start), trailer);
+        putLongRelease(trailerOffset(start), trailer);
     }
 
     /** Whether a sender could have written this trailer at this position. */
@@ -83,9 +81,37 @@ public final class Ring {
 
     /** Zeroes the one word in each line that could be read as a trailer. */
     public void clear(long from, long to) {
-        for (int i = 0, lines = (int) ((to - from) / LINE); i < lines; i++) {
-            region.putLong(trailerOffset(from + (long) i * LINE), 0);
+        while (from < to) {
+            long stop = Math.min(to, nextWrap(from));
+            for (int at = payloadOffset(stop) + LINE - TRAILER, last = trailerOffset(from); at <= last; at += LINE) {
+                putLong(at, 0);
+            }
+            from = stop;
         }
+    }
+
+    /**
+     * Whether to touch a frame's lines from the top down before using it. Frames descend while their payloads ascend,
+     * which at these sizes leads the hardware's prefetcher astray. It helps only if both sides do it.
+     */
+    public static boolean needsLeading(int frameBytes) {
+        return frameBytes > MIN_LED && frameBytes <= MAX_LED;
+    }
+
+    /** Stores to each line below the trailer's, top down. */
+    public void leadStores(int payloadOffset, int frameBytes) {
+        for (int at = payloadOffset + frameBytes - 2 * LINE; at >= payloadOffset; at -= LINE) {
+            putLong(at, 0);
+        }
+    }
+
+    /** Loads from each line below the trailer's, top down. Keep the result, or the JIT will drop the loads. */
+    public long leadLoads(int payloadOffset, int frameBytes) {
+        long sum = 0;
+        for (int at = payloadOffset + frameBytes - 2 * LINE; at >= payloadOffset; at -= LINE) {
+            sum += getLong(at);
+        }
+        return sum;
     }
 
     private int trailerOffset(long start) {

@@ -10,7 +10,7 @@ package io.pigeonhole.layout;
  *   24  receiver pid     a hint for people
  * </pre>
  */
-public final class Signals {
+public final class Signals extends Region {
     public static final int BYTES = 2 * Frame.LINE;
 
     public static final int SLOT_BITS = 62;
@@ -23,10 +23,8 @@ public final class Signals {
     private static final int RECEIVER_EPOCH = CHANGES + Long.BYTES;
     private static final int RECEIVER_PID = RECEIVER_EPOCH + Long.BYTES;
 
-    private final Region region;
-
     public Signals(Region region) {
-        this.region = region;
+        super(region);
     }
 
     public static long bitOf(int slot) {
@@ -34,40 +32,40 @@ public final class Signals {
     }
 
     public long flagAcquire() {
-        return region.getLongAcquire(FLAG);
+        return getLongAcquire(FLAG);
     }
 
     public long getAndSetFlagBits(long bits) {
-        return region.getAndBitwiseOrLong(FLAG, bits);
+        return getAndBitwiseOrLong(FLAG, bits);
     }
 
     public long getAndClearFlagBits(long bits) {
-        return region.getAndBitwiseAndLong(FLAG, ~bits);
+        return getAndBitwiseAndLong(FLAG, ~bits);
     }
 
     public boolean compareAndSetFlag(long expected, long value) {
-        return region.compareAndSetLong(FLAG, expected, value);
+        return compareAndSetLong(FLAG, expected, value);
     }
 
     public long changesAcquire() {
-        return region.getLongAcquire(CHANGES);
+        return getLongAcquire(CHANGES);
     }
 
     public void countChange() {
-        region.getAndAddLong(CHANGES, 1);
+        getAndAddLong(CHANGES, 1);
     }
 
     public long receiverEpochAcquire() {
-        return region.getLongAcquire(RECEIVER_EPOCH);
+        return getLongAcquire(RECEIVER_EPOCH);
     }
 
     public long receiverPid() {
-        return region.getLong(RECEIVER_PID);
+        return getLong(RECEIVER_PID);
     }
 
     /** Only the holder of the receiver's lock may call it. */
     public void putReceiverRelease(long epoch, long pid) {
-        region.putLong(RECEIVER_PID, pid);
-        region.putLongRelease(RECEIVER_EPOCH, epoch);
+        putLong(RECEIVER_PID, pid);
+        putLongRelease(RECEIVER_EPOCH, epoch);
     }
 }

@@ -13,7 +13,7 @@ package io.pigeonhole.layout;
  *
  * The epoch counts the slot's senders. At 0 the slot's memory is not allocated, and nobody may read it.
  */
-public final class SlotState {
+public final class SlotState extends Region {
     private static final int APART = 2 * Frame.LINE;
     private static final int TENANCY = 0;
     private static final int POSITION = TENANCY + APART;
@@ -26,10 +26,8 @@ public final class SlotState {
     private static final long FAULT_MASK = (1 << EPOCH_SHIFT) - 1;
     private static final long MAX_POSITION = 1L << 62;
 
-    private final Region region;
-
     public SlotState(Region region) {
-        this.region = region;
+        super(region);
     }
 
     /** Whether a word read from shared memory can be a position. */
@@ -38,56 +36,56 @@ public final class SlotState {
     }
 
     public long epoch() {
-        return region.getLongAcquire(TENANCY) >>> EPOCH_SHIFT;
+        return getLongAcquire(TENANCY) >>> EPOCH_SHIFT;
     }
 
     /** Publishes the next {@link Tenant}. Only the holder of the slot's lock may call it. */
     public void nextEpoch() {
-        region.getAndAddLong(TENANCY, 1 << EPOCH_SHIFT);
+        getAndAddLong(TENANCY, 1 << EPOCH_SHIFT);
     }
 
-    /** Whether the slot is in service and still in this epoch, in one load. */
+    /** Whether the slot is in service and still in this epoch, in one plain load: nothing is read on its word. */
     public boolean isHeldBy(long epoch) {
-        return region.getLongAcquire(TENANCY) == epoch << EPOCH_SHIFT;
+        return getLong(TENANCY) == epoch << EPOCH_SHIFT;
     }
 
     public boolean isInService() {
-        return (region.getLongAcquire(TENANCY) & FAULT_MASK) == 0;
+        return (getLongAcquire(TENANCY) & FAULT_MASK) == 0;
     }
 
     public void takeOutOfService() {
-        region.getAndBitwiseOrLong(TENANCY, 1);
+        getAndBitwiseOrLong(TENANCY, 1);
     }
 
     public long positionAcquire() {
-        return region.getLongAcquire(POSITION);
+        return getLongAcquire(POSITION);
     }
 
     public void putPositionRelease(long position) {
-        region.putLongRelease(POSITION, position);
+        putLongRelease(POSITION, position);
     }
 
     public long handledAcquire() {
-        return region.getLongAcquire(HANDLED);
+        return getLongAcquire(HANDLED);
     }
 
     public void putHandledRelease(long position) {
-        region.putLongRelease(HANDLED, position);
+        putLongRelease(HANDLED, position);
     }
 
     public long deliveredAcquire() {
-        return region.getLongAcquire(DELIVERED);
+        return getLongAcquire(DELIVERED);
     }
 
     public void putDeliveredRelease(long position) {
-        region.putLongRelease(DELIVERED, position);
+        putLongRelease(DELIVERED, position);
     }
 
     public long freedAcquire() {
-        return region.getLongAcquire(FREED);
+        return getLongAcquire(FREED);
     }
 
     public void putFreedRelease(long position) {
-        region.putLongRelease(FREED, position);
+        putLongRelease(FREED, position);
     }
 }

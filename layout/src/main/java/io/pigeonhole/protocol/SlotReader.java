@@ -14,14 +14,13 @@ import java.lang.invoke.VarHandle;
  * <p>A word that cannot be right takes the slot out of service, and the reader then finds nothing.
  */
 public final class SlotReader {
-    private static final int MAX_CHUNK = 4096;
+    private static final int MAX_CHUNK = 16 << 10;
     private static final int IDLE_CHUNK = 4 * LINE;
-    private static final int MIN_PREFETCH = 4 * LINE;
-    private static final int MAX_PREFETCH = 4096;
 
     private final int slot;
     private final Ring ring;
     private final SlotState state;
+    private final int maxSize;
     private final int chunk;
     private long position;
     private long handled;
@@ -29,14 +28,21 @@ public final class SlotReader {
     private long delivered;
     private boolean inService;
 
+    /** A message that ends here or before neither wraps nor laps {@code freed}. */
+    private long limit;
+
     private long trailer;
     private long end;
+
+    @SuppressWarnings("unused") // keeps the JIT from dropping the loads
+    private long led;
 
     /** Goes on from where the last receiver stopped, and finishes its clearing. */
     public SlotReader(int slot, Ring ring, SlotState state) {
         this.slot = slot;
         this.ring = ring;
         this.state = state;
+        this.maxSize = ring.maxMessageBytes();
         this.chunk = Math.min(MAX_CHUNK, ring.capacity() / 8);
         long storedHandled = state.handledAcquire();
         long storedFreed = state.freedAcquire();
@@ -65,25 +71,17 @@ public final class SlotReader {
 
     /** Finds the next message, passing over padding. Until {@link #advance}, it finds the same one again. */
     public boolean next() {
-        while (true) {
-            long found = ring.trailerAcquire(position); // [frame] acquire
-            if (found == 0) {
-                return false;
-            }
-            int bytes = Frame.bytes(Frame.size(found));
-            if (!inService || !ring.isValid(position, found) || position + bytes > ring.limit(freed)) {
-                return fault();
-            }
-            if (Frame.kind(found) == Frame.MESSAGE) {
-                trailer = found;
-                end = position + bytes;
-                if (bytes > MIN_PREFETCH) {
-                    prefetch(bytes);
-                }
-                return true;
-            }
-            skipPadding(bytes);
+        long found = ring.trailerAcquire(position); // [frame] acquire
+        if (found == 0) {
+            return false;
         }
+        int bytes = Frame.bytes(Frame.size(found));
+        return Frame.isMessage(found, maxSize) && position + bytes <= limit ? hold(found, bytes) : nextSlowly();
+    }
+
+    /** Whether there is nothing to read or clear. A plain load does: {@link #next} looks again before any reading. */
+    boolean isIdle() {
+        return (ring.trailer(position) | (freed ^ handled)) == 0;
     }
 
     public int tag() {
@@ -160,18 +158,36 @@ public final class SlotReader {
         return published > position && fault();
     }
 
+    /** Meets padding, garbage or the limit. */
+    private boolean nextSlowly() {
+        for (long found; (found = ring.trailerAcquire(position)) != 0; ) { // [frame] acquire
+            int bytes = Frame.bytes(Frame.size(found));
+            if (!inService || !ring.isValid(position, found) || position + bytes > ring.limit(freed)) {
+                return fault();
+            }
+            if (Frame.kind(found) == Frame.MESSAGE) {
+                limit = Math.min(ring.limit(freed), ring.nextWrap(position));
+                return hold(found, bytes);
+            }
+            skipPadding(bytes);
+        }
+        return false;
+    }
+
+    private boolean hold(long found, int bytes) {
+        trailer = found;
+        end = position + bytes;
+        if (Ring.needsLeading(bytes)) {
+            led = ring.leadLoads(payloadOffset(), bytes);
+        }
+        return true;
+    }
+
     private void skipPadding(int bytes) {
         boolean committed = handled == position;
         position += bytes;
         if (committed) {
             commit();
-        }
-    }
-
-    /** Hardware prefetch loses track of frames that descend while their payloads ascend, so load the lines top down. */
-    private void prefetch(int bytes) {
-        for (int below = Math.max(LINE, bytes - MAX_PREFETCH); below < bytes; below += LINE) {
-            ring.trailerAcquire(position + below);
         }
     }
 
@@ -187,6 +203,7 @@ public final class SlotReader {
             state.takeOutOfService();
         }
         inService = false;
+        limit = 0;
         return false;
     }
 }

@@ -36,7 +36,11 @@ public final class SlotWriter {
         if (position + bytes > limit && !makeRoom(bytes)) {
             return FULL;
         }
-        return ring.payloadOffset(position + bytes);
+        int offset = ring.payloadOffset(position + bytes);
+        if (Ring.needsLeading(bytes)) {
+            ring.leadStores(offset, bytes);
+        }
+        return offset;
     }
 
     /** Publishes a message of the size that was claimed, and returns its position. */

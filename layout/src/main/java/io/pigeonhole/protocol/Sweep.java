@@ -71,6 +71,21 @@ public final class Sweep {
         return busy[at];
     }
 
+    /**
+     * Passes over empty slots, all but the last of those left, and returns how many are left then. Slots that merely
+     * share a busy one's bit cost little in a loop this tight.
+     */
+    public int skipEmpty(int left) {
+        SlotReader[] list = busy;
+        int count = busyCount;
+        int at = cursor < count ? cursor : 0;
+        for (; left > 1 && list[at].isIdle(); left--) {
+            at = at + 1 < count ? at + 1 : 0;
+        }
+        cursor = at;
+        return left;
+    }
+
     /** Counts handled messages, to notice a stream. */
     public void countHandled(int messages) {
         if ((word & MAY_SLEEP) != 0) {

@@ -87,7 +87,7 @@ public final class UnreadWalk {
     /** Copies the start of the payload. The copy may be torn unless {@link #isStillUnread} holds afterwards. */
     public byte[] copy(int maxBytes) {
         byte[] copy = new byte[Math.min(size(), maxBytes)];
-        ring.region().getBytes(ring.payloadOffset(position), copy, 0, copy.length);
+        ring.getBytes(ring.payloadOffset(position), copy, 0, copy.length);
         return copy;
     }
 

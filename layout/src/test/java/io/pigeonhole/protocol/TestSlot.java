@@ -29,7 +29,7 @@ final class TestSlot {
     boolean scribble(int size) {
         int at = writer.claim(size);
         for (int i = 0; at != SlotWriter.FULL && i + Long.BYTES <= size; i += Long.BYTES) {
-            ring.region().putLong(at + i, Frame.message(0xBAD, 1));
+            ring.putLong(at + i, Frame.message(0xBAD, 1));
         }
         return at != SlotWriter.FULL;
     }

@@ -82,7 +82,9 @@ final class WindowFiles {
             FileAccess.createPrivateFile(state);
         }
         byte[] bytes = new byte[WindowState.BYTES];
-        new WindowState(new Region(ByteBuffer.wrap(bytes))).initialize();
+        Region page = new Region(ByteBuffer.allocateDirect(bytes.length));
+        new WindowState(page).initialize();
+        page.getBytes(0, bytes, 0, bytes.length);
         try (RandomAccessFile file = new RandomAccessFile(state.toFile(), "rw")) {
             file.write(bytes);
         }

@@ -144,7 +144,7 @@ final class SenderScene implements Scene {
         Geometry.tenantLog(file, slot).append(NAME, 0, position);
         Ring ring = new Ring(file.slice((int) Stage.GEOMETRY.slotOffset(slot), Stage.GEOMETRY.slotBytes()));
         byte[] litter = Letters.payload(0, 6 * Frame.LINE);
-        ring.region().putBytes(ring.payloadOffset(position + Frame.bytes(litter.length)), litter, 0, litter.length);
+        ring.putBytes(ring.payloadOffset(position + Frame.bytes(litter.length)), litter, 0, litter.length);
     }
 
     private long unread() {
