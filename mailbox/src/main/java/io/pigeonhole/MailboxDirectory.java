@@ -244,8 +244,8 @@ final class MailboxDirectory {
     }
 
     private MailboxException notAMailbox(Path entry) {
-        return new MailboxException(
-                path + " is not a mailbox: it holds '" + entry.getFileName() + "'; use an empty or new directory");
+        return new MailboxException(path + " is not a mailbox: it holds '" + entry.getFileName()
+                + "'; check the path, as a mailbox needs a directory of its own");
     }
 
     private List<Path> drafts() throws IOException {

@@ -14,7 +14,8 @@ record SlotsFile(MappedFile file, Header header, Geometry geometry, Region contr
         MappedFile file = MappedFile.at(path);
         long size = Files.size(path);
         if (!mayBeOurs(path)) {
-            throw new MailboxException(path + " is not a mailbox's file; use an empty or new directory");
+            throw new MailboxException(
+                    path + " is not a mailbox's file; check the path, as a mailbox needs a directory of its own");
         }
         if (size < Header.BYTES) {
             throw unusable(path, "is truncated: it has only " + size + " bytes");

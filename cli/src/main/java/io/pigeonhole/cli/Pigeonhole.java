@@ -97,10 +97,12 @@ public final class Pigeonhole {
     private static Failure badArguments(ParameterException e) {
         CommandLine command = e.getCommandLine();
         String why = String.valueOf(e.getMessage());
-        if (e instanceof UnmatchedArgumentException unmatched
-                && !unmatched.isUnknownOption()
-                && command.getParent() == null) {
-            why = "'" + unmatched.getUnmatched().get(0) + "' is not a command";
+        if (e instanceof UnmatchedArgumentException unmatched && !unmatched.isUnknownOption()) {
+            if (command.getParent() == null) {
+                why = "'" + unmatched.getUnmatched().get(0) + "' is not a command";
+            } else if (command.getCommand() instanceof SendCommand) {
+                why = "messages come from standard input, as in: echo hello | pigeonhole send orders";
+            }
         }
         return Failure.usage(why + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
     }

@@ -124,24 +124,31 @@ final class SendCommand implements Runnable {
                 if (!endless) {
                     throw Failure.of(e).and("receive the messages, or raise --timeout");
                 }
-                explainWait(sender);
+                explainWait(sender, "the slot is full");
             }
         }
     }
 
     /** A wait that nobody is there to end would look like a hang. */
-    private void explainWait(Sender sender) {
+    private void explainWait(Sender sender, String why) {
         if (!explainedWait && !sender.hasReceiver()) {
             explainedWait = true;
-            Output.note("the slot is full and no receiver is attached; waiting for one (--timeout sets a limit)");
+            Output.note(why + " and no receiver is attached; waiting for one (--timeout sets a limit)");
         }
     }
 
     private void awaitHandled(Sender sender) {
-        try {
-            sender.awaitHandled(lastPosition, timeout);
-        } catch (MailboxTimeoutException e) {
-            throw Failure.of(e).and("everything was sent, and stays in the mailbox");
+        boolean endless = timeout.equals(Quantities.FOREVER);
+        while (true) {
+            try {
+                sender.awaitHandled(lastPosition, endless ? SILENT_WAIT : timeout);
+                return;
+            } catch (MailboxTimeoutException e) {
+                if (!endless) {
+                    throw Failure.of(e).and("everything was sent, and stays in the mailbox");
+                }
+                explainWait(sender, "everything is sent");
+            }
         }
     }
 

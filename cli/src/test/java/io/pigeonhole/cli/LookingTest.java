@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 
 /** {@code list}, {@code stat}, {@code peek} and {@code rm}. */
 class LookingTest extends CommandFixture {
-    private static final String HOSTILE = "é\"\\\n\033[2J" + (char) 0x9b + (char) 0x202e;
-    private static final String ESCAPED = "é\"\\\\\\n\\x1b[2J\\u{9b}\\u{202e}";
+    private static final String HOSTILE = "é\"\\\n\033[2J" + (char) 0x7f + (char) 0x9b + (char) 0x202e;
+    private static final String ESCAPED = "é\"\\\\\\n\\x1b[2J\\x7f\\u{9b}\\u{202e}";
     private static final long PID = ProcessHandle.current().pid();
 
     @Test
@@ -106,7 +106,7 @@ class LookingTest extends CommandFixture {
         assertEquals(
                 List.of(
                         "SLOT NAME POSITION TAG BYTES PAYLOAD",
-                        "0 " + ESCAPED + " 64 0 14 " + ESCAPED,
+                        "0 " + ESCAPED + " 64 0 15 " + ESCAPED,
                         "0 " + ESCAPED + " 384 0 300 " + "x".repeat(256) + "... (44 more bytes)",
                         "1 - 64 9 3 a\\xff\\x00"),
                 pigeonhole("peek", "orders", "-n", 3).succeeds().rows());

@@ -82,6 +82,21 @@ class SendTest extends CommandFixture {
     }
 
     @Test
+    void waitingForNobodyIsExplained() {
+        try (Child send = Child.start(builder(inShell("echo a | \"$@\"", command("send", "orders", "--wait"))))) {
+            send.awaitLine("pigeonhole: everything is sent and no receiver is attached");
+
+            assertEquals("a\n", pigeonhole("receive", "orders", "--count", 1).succeeds().out);
+            assertEquals(1, send.awaitSuccess().size());
+        }
+    }
+
+    @Test
+    void aMessageGivenAsAnArgumentIsPointedToStandardInput() {
+        pigeonhole("send", "orders", "hello").says(2, "standard input");
+    }
+
+    @Test
     void aFullSlotWaitsForAReceiverAndSaysSo() {
         List<String> command = command("send", "orders", "--slot-bytes", "4k");
         try (Child send = Child.start(builder(inShell("seq 20000 | \"$@\"", command)))) {
