@@ -23,6 +23,8 @@ final class Scenarios {
         List<Scenario> all = new ArrayList<>();
         all.add(roundTrip());
         all.add(new Alternation(
+                "rtt-1k", "1 KiB round trips, timed as those of 32 B.", queues(ROUND_TRIP, 1 << 10, 1)));
+        all.add(new Alternation(
                 "silent",
                 "32 B round trips beside 255 attached senders that send nothing.",
                 lanes(ROUND_TRIP, SMALL, 1, PIGEONHOLE, PIGEONHOLE_CROWDED)));

@@ -20,8 +20,9 @@ public final class Report {
 
     private static final String METHOD = """
             - The lanes of a scenario take turns in one pair of pinned JVMs, in an order that rotates. Each has its own
-              class loader, and all run the same loops, on rings of 1 MiB (8 MiB for 1 MiB messages).
-            - Every receiver checks each message's length and sequence, and a word in each of its cache lines.
+              class loader, and all run the same loops, on rings of 1 MiB (8 MiB for 1 MiB messages). Many senders have a
+              slot each, or share one ring of 4 MiB.
+            - Every receiver checks each message's length and sequence, and reads a word in each of its cache lines.
             - A figure is the median over rounds; p99.9 and beyond pool all rounds. A ratio is ours over theirs in one
               round, and the table gives the median and quartiles of n such ratios. It need not equal the ratio of the
               two medians. "Best ring" is the best of Aeron and the two Agrona rings in each round.
@@ -30,8 +31,8 @@ public final class Report {
             - Many senders are threads of one process, on all the CPUs but the receiver's. With two CPUs they take turns
               on one, yielding after 1,024 messages or a refusal. That measures the cost of each send, and of the
               receiver's going round the senders. It cannot show senders contending at the same instant.
-            - Allocation is that of the measuring threads, sender + receiver, in all rounds. Under 0.01 B an operation
-              counts as none.
+            - Allocation is that of the measuring threads, sender + receiver, in all rounds. It counts as none if most
+              slices allocate nothing at all and the rest under 0.01 B an operation: a JVM that deoptimizes allocates.
             """;
 
     private final List<String> machine;

@@ -81,7 +81,7 @@ final class AeronIpc implements Transport {
         return MediaDriver.launch(new MediaDriver.Context()
                 .aeronDirectoryName(link.path().toString())
                 .threadingMode(ThreadingMode.INVOKER)
-                .ipcTermBufferLength(2 * link.ringBytes())
+                .ipcTermBufferLength(2 * link.sharedRingBytes())
                 .ipcMtuLength(Configuration.MAX_UDP_PAYLOAD_LENGTH)
                 .termBufferSparseFile(false)
                 .clientLivenessTimeoutNs(HOURS.toNanos(1))

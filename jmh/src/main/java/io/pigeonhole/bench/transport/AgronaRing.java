@@ -36,7 +36,7 @@ final class AgronaRing implements Transport {
     }
 
     private RingBuffer open(Link link) throws IOException {
-        int bytes = link.ringBytes() + RingBufferDescriptor.TRAILER_LENGTH;
+        int bytes = link.sharedRingBytes() + RingBufferDescriptor.TRAILER_LENGTH;
         return kind.apply(new UnsafeBuffer(SharedWords.map(link.path(), bytes)));
     }
 }

@@ -1,13 +1,14 @@
 package io.pigeonhole.bench.transport;
 
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.ExcerptTailer;
 import net.openhft.chronicle.wire.DocumentContext;
-import org.jspecify.annotations.Nullable;
 
 /** Chronicle Queue, with one appender. It is never full. */
 final class Chronicle implements Transport {
@@ -17,17 +18,10 @@ final class Chronicle implements Transport {
     public List<Outlet> outlets(Link link) {
         ExcerptAppender appender = open(link).createAppender();
         link.site().meet();
-        return List.of(new Outlet() {
-            private @Nullable BytesStore<?, ?> source;
-
-            @Override
-            public boolean trySend(Payload payload) {
-                if (source == null) {
-                    source = BytesStore.follow(payload.buffer);
-                }
-                appender.writeBytes(source);
-                return true;
-            }
+        Map<Payload, BytesStore<?, ?>> sources = new IdentityHashMap<>();
+        return List.of(payload -> {
+            appender.writeBytes(sources.computeIfAbsent(payload, first -> BytesStore.follow(first.buffer)));
+            return true;
         });
     }
 

@@ -13,4 +13,9 @@ public record Link(Site site, boolean isReply, int bytes, int senders) {
     int ringBytes() {
         return Math.max(1 << 20, 8 * bytes);
     }
+
+    /** A ring that all senders share has as much room as their slots together, up to what a cache can hold. */
+    int sharedRingBytes() {
+        return ringBytes() * Math.min(senders, 4);
+    }
 }

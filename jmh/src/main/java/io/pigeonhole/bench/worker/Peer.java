@@ -8,7 +8,8 @@ public enum Peer {
                     + " that need it, and more only for more than 32 senders. Each sender has a slot of its own."),
     PIGEONHOLE_MAY_SLEEP(
             "Pigeonhole, may sleep",
-            "`receive` in place of `poll`, by a receiver that has slept before, so that senders pay for the fence."),
+            "`receive` in place of `poll`, by a receiver that has slept before. Senders fence for the first 1,024"
+                    + " messages after each pause, and then no more."),
     PIGEONHOLE_NO_SPIN("Pigeonhole, no spinning", "`receive`, with `withSpin(Duration.ZERO)`."),
     PIGEONHOLE_CROWDED(
             "Pigeonhole, 255 silent senders", "`withSenders(256)` and every slot taken, in both directions."),
@@ -22,7 +23,7 @@ public enum Peer {
                     + " window equals it; not sparse, and pre-touched. The MTU is the largest, and fragments are read in"
                     + " place. Agrona's bounds checks are off. The driver has no thread: the sender runs its duty cycle"
                     + " when it is back-pressured, and so pays for cleaning the terms, once a window. That shows beyond"
-                    + " p99, and a core for the driver would take it away."),
+                    + " p99 and in the rate, most of all for large messages. A core for the driver would take it away."),
     AERON_SHARED("Aeron IPC, shared publication", "The same, with one concurrent publication for all senders."),
     AGRONA_ONE_TO_ONE("Agrona one-to-one", "`write` and `read` on a mapped file, with bounds checks off."),
     AGRONA_MANY_TO_ONE("Agrona many-to-one", "The same. All senders share one ring."),
