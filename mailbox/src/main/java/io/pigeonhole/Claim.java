@@ -33,11 +33,10 @@ public final class Claim implements AutoCloseable {
         this.slotBuffer = memory.view(0, memory.capacity());
     }
 
-    Claim open(int tag, int start, int capacity) {
+    void open(int tag, int start, int capacity) {
         this.tag = tag;
         this.start = start;
         this.capacity = capacity;
-        return this;
     }
 
     /** The length that was claimed. */

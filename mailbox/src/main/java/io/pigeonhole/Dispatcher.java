@@ -44,6 +44,18 @@ final class Dispatcher {
     }
 
     int poll(MessageHandler handler, int limit) {
+        SlotReader reader = (roster == null && limit > 0 && !hasChanges()) ? sweep.beginAlone() : null;
+        if (reader == null) {
+            return pollAll(handler, limit);
+        }
+        if (reader.next()) {
+            return deliver(reader, handler, Math.min(BATCH, limit));
+        }
+        reader.tidy();
+        return 0;
+    }
+
+    private int pollAll(MessageHandler handler, int limit) {
         if (hasChanges()) {
             attachNewSlots();
         }

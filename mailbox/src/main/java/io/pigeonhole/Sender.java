@@ -66,49 +66,19 @@ public final class Sender implements AutoCloseable {
      */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, src.limit());
-        int at = begin(tag, length);
-        if (at == SlotWriter.FULL) {
-            return FULL;
-        }
-        try {
-            memory.putBytes(at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length));
+        return write(tag, src, offset, length);
     }
 
     /** As {@link #trySend(int, ByteBuffer, int, int)}, from an array. */
     public long trySend(int tag, byte[] src, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, src.length);
-        int at = begin(tag, length);
-        if (at == SlotWriter.FULL) {
-            return FULL;
-        }
-        try {
-            memory.putBytes(at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length));
+        return write(tag, src, offset, length);
     }
 
     /** As {@link #trySend(int, ByteBuffer, int, int)}, from an Agrona buffer. */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, src.capacity());
-        int at = begin(tag, length);
-        if (at == SlotWriter.FULL) {
-            return FULL;
-        }
-        try {
-            src.getBytes(offset, memoryForAgrona, at, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length));
+        return write(tag, src, offset, length);
     }
 
     /** Sends a message with tag 0, waiting for room for as long as it takes, and returns its position. */
@@ -169,8 +139,7 @@ public final class Sender implements AutoCloseable {
      * @return this sender's one reused claim, or null if the slot has no room
      */
     public @Nullable Claim tryClaim(int tag, int maxLength) {
-        int at = begin(tag, maxLength);
-        return at == SlotWriter.FULL ? null : claim.open(tag, at, maxLength);
+        return write(tag, claim, 0, maxLength) == FULL ? null : claim;
     }
 
     /**
@@ -283,18 +252,51 @@ public final class Sender implements AutoCloseable {
         }
     }
 
-    /** Enters the gate and claims room, or leaves again and returns FULL. */
-    private int begin(int tag, int length) {
-        if ((tag & ~MAX_TAG) != 0 || length < 0 || length > maxMessageBytes) {
-            throw badArgument(tag, length);
+    /**
+     * Sends from an array or a buffer, or opens the claim and leaves the gate entered.
+     *
+     * <p>This is one method, error messages and all, to stay above the 325 bytecodes that HotSpot will inline. Inlined
+     * under a handler that replies, it would pass the limit on depth, and each access to memory would become a call.
+     */
+    private long write(int tag, Object src, int offset, int length) {
+        if ((tag & ~MAX_TAG) != 0) {
+            throw new IllegalArgumentException("the tag must be from 0 to " + MAX_TAG + ", not " + tag);
+        }
+        if (length < 0) {
+            throw new IllegalArgumentException("the length must be from 0 to " + maxMessageBytes + ", not " + length);
+        }
+        if (length > maxMessageBytes) {
+            throw new IllegalArgumentException(
+                    "a message of " + length + " bytes is above the limit of " + maxMessageBytes
+                            + " in " + seat.files + ", a quarter of a slot; "
+                            + (length > Ring.maxMessageBytes(Geometry.MAX_SLOT_BYTES)
+                                    ? "split it, as even the largest MailboxOptions.withSlotBytes cannot hold it"
+                                    : "create the mailbox with MailboxOptions.withSlotBytes("
+                                            + Integer.highestOneBit(length - 1) * 8 + ") or more"));
         }
         gate.enter();
         int at = state.isHeldBy(epoch) ? writer.claim(length) : SlotWriter.FULL;
         if (at == SlotWriter.FULL) {
             gate.exit();
             checkHeld();
+            return FULL;
         }
-        return at;
+        try {
+            if (src instanceof ByteBuffer buffer) {
+                memory.putBytes(at, buffer, offset, length);
+            } else if (src instanceof byte[] array) {
+                memory.putBytes(at, array, offset, length);
+            } else if (src instanceof Claim reused) {
+                reused.open(tag, at, length);
+                return 0;
+            } else {
+                ((DirectBuffer) src).getBytes(offset, memoryForAgrona, at, length);
+            }
+        } catch (RuntimeException | Error e) {
+            abort(length);
+            throw e;
+        }
+        return end(writer.publish(tag, length));
     }
 
     /** Tells the receiver of what was published, and leaves the gate. */
@@ -319,20 +321,5 @@ public final class Sender implements AutoCloseable {
     private MailboxTimeoutException timeout(String what) {
         return new MailboxTimeoutException(
                 what + (hasReceiver() ? ": the receiver is attached but slow" : ": no receiver is attached"));
-    }
-
-    private IllegalArgumentException badArgument(int tag, int length) {
-        if ((tag & ~MAX_TAG) != 0) {
-            return new IllegalArgumentException("the tag must be from 0 to " + MAX_TAG + ", not " + tag);
-        }
-        if (length < 0) {
-            return new IllegalArgumentException("the length must be from 0 to " + maxMessageBytes + ", not " + length);
-        }
-        return new IllegalArgumentException("a message of " + length + " bytes is above the limit of " + maxMessageBytes
-                + " in " + seat.files + ", a quarter of a slot; "
-                + (length > Ring.maxMessageBytes(Geometry.MAX_SLOT_BYTES)
-                        ? "split it, as even the largest MailboxOptions.withSlotBytes cannot hold it"
-                        : "create the mailbox with MailboxOptions.withSlotBytes("
-                                + Integer.highestOneBit(length - 1) * 8 + ") or more"));
     }
 }

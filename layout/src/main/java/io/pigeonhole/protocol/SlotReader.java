@@ -15,7 +15,7 @@ import java.lang.invoke.VarHandle;
  */
 public final class SlotReader {
     private static final int MAX_CHUNK = 16 << 10;
-    private static final int IDLE_CHUNK = 4 * LINE;
+    private static final int IDLE_CHUNK = 16 * LINE;
 
     private final int slot;
     private final Ring ring;
@@ -55,6 +55,7 @@ public final class SlotReader {
             freed = storedFreed;
             delivered = state.deliveredAcquire();
             free(handled);
+            updateLimit();
         } else {
             fault();
         }
@@ -76,12 +77,12 @@ public final class SlotReader {
             return false;
         }
         int bytes = Frame.bytes(Frame.size(found));
-        return Frame.isMessage(found, maxSize) && position + bytes <= limit ? hold(found, bytes) : nextSlowly();
+        return (Frame.isMessage(found, maxSize) && position + bytes <= limit) ? hold(found, bytes) : nextSlowly();
     }
 
     /** Whether there is nothing to read or clear. A plain load does: {@link #next} looks again before any reading. */
     boolean isIdle() {
-        return (ring.trailer(position) | (freed ^ handled)) == 0;
+        return ring.trailer(position) == 0 && handled - freed < IDLE_CHUNK;
     }
 
     public int tag() {
@@ -139,10 +140,13 @@ public final class SlotReader {
         }
     }
 
-    /** Clears a few lines, for a caller with nothing better to do: a whole chunk would stand in the way of a reply. */
+    /**
+     * Clears a few lines, for a caller with nothing better to do. A whole chunk would stand in the way of a reply, and
+     * clearing after each message would slow every round trip.
+     */
     public void tidy() {
-        if (freed != handled) {
-            free(Math.min(handled, freed + IDLE_CHUNK));
+        if (handled - freed >= IDLE_CHUNK) {
+            free(freed + IDLE_CHUNK);
         }
     }
 
@@ -166,12 +170,16 @@ public final class SlotReader {
                 return fault();
             }
             if (Frame.kind(found) == Frame.MESSAGE) {
-                limit = Math.min(ring.limit(freed), ring.nextWrap(position));
+                updateLimit();
                 return hold(found, bytes);
             }
             skipPadding(bytes);
         }
         return false;
+    }
+
+    private void updateLimit() {
+        limit = Math.min(ring.limit(freed), ring.nextWrap(position));
     }
 
     private boolean hold(long found, int bytes) {

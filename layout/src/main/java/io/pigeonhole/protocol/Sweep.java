@@ -6,6 +6,7 @@ import static io.pigeonhole.layout.Signals.SLEEPING;
 
 import io.pigeonhole.layout.Signals;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which slots the receiver looks at: the busy ones in every poll and in turn, the quiet ones now and then. It
@@ -27,6 +28,7 @@ public final class Sweep {
     private long[] quietAt = {};
     private SlotReader[] busy = {};
     private int busyCount;
+    private @Nullable SlotReader alone;
 
     private long word;
 
@@ -51,6 +53,21 @@ public final class Sweep {
         busy = Arrays.copyOf(busy, count);
         lookAt(reader);
         listBusy();
+    }
+
+    /**
+     * Starts the commonest poll by a short cut: one slot is busy, the global flag is as it was, and no patrol is due.
+     *
+     * @return that slot, or null if the poll must {@link #begin} the long way
+     */
+    public @Nullable SlotReader beginAlone() {
+        int poll = polls + 1;
+        SlotReader reader = alone;
+        if (reader == null || (poll & (BACKSTOP_POLLS - 1)) == 0 || flag.load() != word) {
+            return null;
+        }
+        polls = poll;
+        return reader;
     }
 
     /** Starts a poll, and returns how many calls of {@link #next} visit every busy slot. */
@@ -180,6 +197,7 @@ public final class Sweep {
                 busy[busyCount++] = reader;
             }
         }
+        alone = busyCount == 1 ? busy[0] : null;
     }
 
     private static long bitOf(SlotReader reader) {

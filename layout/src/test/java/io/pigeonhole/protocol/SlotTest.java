@@ -46,6 +46,22 @@ class SlotTest {
     }
 
     @Test
+    void aClaimTouchesNothingOutsideItsOwnPayload() {
+        for (int size = 0; size <= 4096; size += 8) {
+            TestSlot wide = new TestSlot(0, 16 << 10);
+            wide.send(1, 56);
+            for (int at = 0; at < wide.ring.capacity() - 64; at += Long.BYTES) {
+                wide.ring.putLong(at, -1);
+            }
+            int start = wide.writer.claim(size);
+            for (int at = 0; at < wide.ring.capacity() - 64; at += Long.BYTES) {
+                assertTrue(wide.ring.getLong(at) == -1 || (at >= start && at < start + size));
+            }
+            assertTrue(wide.reader.next());
+        }
+    }
+
+    @Test
     void aSuccessorErasesHalfWrittenPayload() {
         slot.scribble(1024);
         slot.replaceWriter();

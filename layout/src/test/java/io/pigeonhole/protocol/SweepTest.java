@@ -4,6 +4,7 @@ import static io.pigeonhole.layout.Signals.MAY_SLEEP;
 import static io.pigeonhole.layout.Signals.bitOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -33,6 +34,31 @@ class SweepTest {
         assertSame(first.reader, sweep.next());
         assertEquals(2, sweep.begin());
         assertSame(sharesFirstBit.reader, sweep.next());
+    }
+
+    @Test
+    void emptySlotsAreSkippedButNeverTheLastOne() {
+        flag.raise(bitOf(0));
+        flag.raise(bitOf(1));
+        second.send(1, 0);
+        assertEquals(2, sweep.skipEmpty(sweep.begin()));
+        assertSame(second.reader, sweep.next());
+        assertEquals(1, sweep.skipEmpty(2));
+        assertSame(first.reader, sweep.next());
+    }
+
+    @Test
+    void theShortCutYieldsToAnotherBitAndToTheBackstop() {
+        flag.raise(bitOf(1));
+        assertNull(sweep.beginAlone());
+        sweep.begin();
+        for (int poll = 2; poll < Sweep.BACKSTOP_POLLS; poll++) {
+            assertSame(second.reader, sweep.beginAlone());
+        }
+        assertNull(sweep.beginAlone());
+        sweep.begin();
+        flag.raise(bitOf(2));
+        assertNull(sweep.beginAlone());
     }
 
     @Test
