@@ -7,28 +7,26 @@ import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.layout.TenantLog;
 import io.pigeonhole.os.LockFile;
+import io.pigeonhole.os.PathStamp;
 import java.io.File;
 import java.io.IOException;
 
 /** An open mailbox's memory and locks, shared by its senders and its receiver. */
 final class MailboxFiles {
-    private static final long UNCHECKED = -1;
-    private static final long SETTLED_MILLIS = 1100;
-
     final MailboxDirectory directory;
     final Geometry geometry;
     final Signals signals;
     final LockFile locks;
     private final SlotsFile slots;
-    private final File directoryFile;
+    private final PathStamp pathStamp;
     private final File slotsFile;
-    private volatile long checkedModified = UNCHECKED;
+    private volatile long checkedStamp = PathStamp.UNSETTLED;
 
     MailboxFiles(MailboxDirectory directory, SlotsFile slots, LockFile locks) {
         this.directory = directory;
         this.slots = slots;
         this.locks = locks;
-        this.directoryFile = directory.path.toFile();
+        this.pathStamp = new PathStamp(directory.path);
         this.slotsFile = directory.slots.toFile();
         this.geometry = slots.geometry();
         this.signals = Geometry.signals(slots.control());
@@ -87,16 +85,12 @@ final class MailboxFiles {
         }
     }
 
-    /**
-     * As {@link #checkInPlace}, for waiters, and allocating nothing while the directory stays as it was. A time stamp
-     * counts only once it is old, since a second change in the same tick would not show in it.
-     */
+    /** As {@link #checkInPlace}, for waiters. It allocates nothing while the directories stay as they were. */
     void patrol() {
-        long modified = directoryFile.lastModified();
-        if (modified != checkedModified || slotsFile.length() < geometry.fileBytes()) {
-            boolean settled = System.currentTimeMillis() - modified > SETTLED_MILLIS;
+        long stamp = pathStamp.read();
+        if (stamp == PathStamp.UNSETTLED || stamp != checkedStamp || slotsFile.length() < geometry.fileBytes()) {
             checkInPlace();
-            checkedModified = settled ? modified : UNCHECKED;
+            checkedStamp = stamp;
         }
     }
 

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class ReceiverSeat implements Seat {
     final MailboxFiles files;
     final GlobalFlag flag;
-    final Bell bell;
     private final long epoch;
     private final LockFile.Lock owner;
     private final LockFile.Lock alive;
+    private volatile @Nullable Bell bell;
 
     private ReceiverSeat(MailboxFiles files, LockFile.Lock owner) throws IOException {
         this.files = files;
@@ -25,13 +25,7 @@ final class ReceiverSeat implements Seat {
         this.flag = new GlobalFlag(files.signals);
         this.epoch = files.signals.receiverEpochAcquire() + 1;
         this.alive = files.lockAlive(RECEIVER_SEAT, epoch);
-        try {
-            flag.stayAwake();
-            this.bell = Bell.bind(files.directory.bell, files.directory.slots);
-        } catch (IOException | RuntimeException e) {
-            alive.close();
-            throw e;
-        }
+        flag.stayAwake();
         files.signals.putReceiverRelease(epoch, Host.pid());
         files.signals.countChange();
     }
@@ -56,6 +50,22 @@ final class ReceiverSeat implements Seat {
         }
     }
 
+    boolean hasBell() {
+        return bell != null;
+    }
+
+    /** Binds the bell on first use. Sockets are a third of a cold start, and a receiver that only polls needs none. */
+    Bell bell() throws IOException {
+        Bell bound = bell;
+        if (bound == null) {
+            files.checkInPlace();
+            checkCurrent();
+            bound = Bell.bind(files.directory.bell, files.directory.slots);
+            bell = bound;
+        }
+        return bound;
+    }
+
     boolean isCurrent() {
         return files.signals.receiverEpochAcquire() == epoch;
     }
@@ -68,14 +78,17 @@ final class ReceiverSeat implements Seat {
 
     @Override
     public void wake() {
-        bell.wakeup();
+        Bell bound = bell;
+        if (bound != null) {
+            bound.wakeup();
+        }
     }
 
     @Override
     public void vacate() {
         try (owner;
                 alive;
-                bell) {
+                Bell unused = bell) {
             if (isCurrent()) {
                 flag.stayAwake();
             }

@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.os.Bell;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
 import java.nio.channels.Selector;
@@ -68,7 +69,7 @@ final class Sleeper {
         long now = System.nanoTime();
         patrol(now, true);
         try {
-            seat.bell.drainFor(selector, attachment);
+            seat.bell().drainFor(selector, attachment);
         } catch (IOException e) {
             throw seat.files.directory.failure("drain the bell of", e);
         }
@@ -100,9 +101,11 @@ final class Sleeper {
 
     private void sleep(long now, long left) {
         try {
-            seat.bell.drain();
-            if (trySleep(now)) {
-                seat.bell.await(toMillis(Math.min(left, backstopAt - now)));
+            boolean wakeable = seat.hasBell(); // a wake-up or close before the binding reached no bell: look again
+            Bell bell = seat.bell();
+            bell.drain();
+            if (wakeable && trySleep(now)) {
+                bell.await(toMillis(Math.min(left, backstopAt - now)));
             }
         } catch (IOException e) {
             throw seat.files.directory.failure("sleep on the bell of", e);

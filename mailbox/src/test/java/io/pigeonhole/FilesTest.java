@@ -13,7 +13,6 @@ import io.pigeonhole.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ class FilesTest extends MailboxFixture {
 
     @Test
     void filesArePrivateByDefault() throws IOException {
-        mailbox.receiver();
+        mailbox.receiver().receive(IGNORE, Duration.ofMillis(150));
         assertEquals("rwx------", permissions(box));
         for (String file : FILES) {
             assertEquals("rw-------", permissions(box.resolve(file)));
@@ -48,7 +47,8 @@ class FilesTest extends MailboxFixture {
             try (Receiver receiver = ours.receiver()) {
                 assertEquals(List.of("hello"), Texts.awaitBell(receiver, () -> inside.run("send hello")));
             }
-            inside.run("receiver");
+            inside.run("receiver").process.tell("select");
+            inside.process.awaitLine("asleep");
             assertMentions(outside.ask("sender"), "permission denied");
         }
         assertFails(MailboxException.class, () -> Mailbox.open(box, SMALL.withUnixGroup("61000")), "not shared");
@@ -98,8 +98,6 @@ class FilesTest extends MailboxFixture {
         long position = sender.send(new byte[0]);
         fill(sender);
         Texts.drain(receiver);
-        Files.setLastModifiedTime(box, FileTime.fromMillis(1000)); // as in a mailbox that has long been there
-        receiver.receive(IGNORE, Duration.ofMillis(150));
         var asleep = new Background<>(() -> receiver.receive(IGNORE, Wait.FOREVER));
         awaitSleeping();
         try (Child rm = Child.start(new ProcessBuilder("rm", "-r", box.toString()))) {
@@ -114,6 +112,17 @@ class FilesTest extends MailboxFixture {
         assertFails(MailboxException.class, () -> sender.awaitHandled(position, SECOND), "deleted");
         assertFails(MailboxException.class, () -> mailbox.receiver(SECOND), "deleted");
         assertFails(MailboxException.class, mailbox::sender, "deleted");
+    }
+
+    @Test
+    void aCopyWithTheSameTimesIsNoticedInAMailboxThatHasLongBeenQuiet() {
+        Receiver receiver = mailbox.receiver();
+        assertEquals(0, receiver.receive(IGNORE, Duration.ofMillis(1400)));
+        String swap = "mv box old && cp -a old box";
+        try (Child shell = Child.start(new ProcessBuilder("sh", "-c", swap).directory(temp.toFile()))) {
+            shell.awaitSuccess();
+        }
+        assertFails(MailboxException.class, () -> receiver.receive(IGNORE, SECOND), "replaced");
     }
 
     @Test

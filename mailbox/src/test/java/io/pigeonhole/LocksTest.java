@@ -12,6 +12,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -85,13 +86,19 @@ class LocksTest extends MailboxFixture {
     void aLockThatTheUserDroppedBecomesAnError() throws IOException {
         Sender sender = mailbox.sender("gateway");
         Receiver receiver = mailbox.receiver();
+        receiver.receive(IGNORE, Duration.ofMillis(150));
         assertEquals(0, Files.readAllBytes(box.resolve("locks")).length);
         try (Peer peer = new Peer(box).run("sender gateway", "receiver")) {
+            peer.process.tell("select");
+            peer.process.awaitLine("asleep");
             assertFails(MailboxException.class, () -> sender.send(new byte[1]), "lost its lock");
             assertFails(MailboxException.class, () -> receiver.poll(IGNORE), "lost its lock");
             mailbox.close();
             assertTrue(Files.exists(box.resolve("bell")));
-            assertEquals("[unharmed]", peer.run("send unharmed").ask("receive 1"));
+            try (Mailbox again = Mailbox.open(box)) {
+                Texts.send(again.sender(), "unharmed");
+            }
+            assertEquals("[unharmed]", peer.process.awaitLine("= "));
         }
     }
 

@@ -64,9 +64,9 @@ class SleepTest extends MailboxFixture {
     void aSleeperFindsAMessageWhoseBellWasLost() throws Exception {
         Receiver receiver = mailbox.receiver();
         Sender sender = mailbox.sender();
-        Files.delete(box.resolve("bell"));
         var sleeper = new Background<>(() -> Texts.receive(receiver, 1));
         awaitSleeping();
+        Files.delete(box.resolve("bell"));
         Texts.send(sender, "unrung");
         assertEquals(List.of("unrung"), sleeper.join());
     }
