@@ -5,6 +5,9 @@ import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
 import io.pigeonhole.testing.Await;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Selector;
 import java.time.Duration;
 
 /** What a receiver is halted in. It notes each message, and unless it is killed it ends by handling all that is left. */
@@ -62,6 +65,13 @@ enum ReceiverScript implements Script {
         ReceiverOptions options = ReceiverOptions.defaults().withSpin(Duration.ZERO);
         Receiver receiver = mailbox.receiver(this == COMMIT_BY_HAND ? options.withManualCommit() : options);
         stage.note(ATTACHED);
+        if (this == ATTACH || this == CLOSE) {
+            try (Selector selector = Selector.open()) {
+                receiver.prepareSelect(selector); // binds the bell
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
         return receiver;
     }
 
