@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** How a receiver passes the time between messages: spinning, sleeping on the bell, and the timed backstop. */
 final class Sleeper {
     private static final long MILLISECOND = 1_000_000;
+    private static final long FILE_CHECK_NANOS = 500 * MILLISECOND;
     private static final int POLLS_PER_CLOCK = 16;
 
     private final ReceiverSeat seat;
@@ -132,7 +133,7 @@ final class Sleeper {
         }
         if (idle && now - fileCheckAt >= 0) {
             seat.files.patrol();
-            fileCheckAt = now + Wait.PATROL_NANOS;
+            fileCheckAt = now + FILE_CHECK_NANOS;
         }
     }
 

@@ -117,7 +117,7 @@ class FilesTest extends MailboxFixture {
     @Test
     void aCopyWithTheSameTimesIsNoticedInAMailboxThatHasLongBeenQuiet() {
         Receiver receiver = mailbox.receiver();
-        assertEquals(0, receiver.receive(IGNORE, Duration.ofMillis(1400)));
+        assertEquals(0, receiver.receive(IGNORE, Duration.ofMillis(1800)));
         String swap = "mv box old && cp -a old box";
         try (Child shell = Child.start(new ProcessBuilder("sh", "-c", swap).directory(temp.toFile()))) {
             shell.awaitSuccess();

@@ -26,7 +26,8 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
     enum Pace {
         USUAL(25, 4, 1),
         CROWDED(75, 25, 2),
-        SLOW(1_000, 200, 8),
+        /** Long enough that reading the CPU time is a small part of what is read. */
+        SLOW(5_000, 200, 14),
         /** One batch, from cold. */
         ONCE(0, 0, Integer.MAX_VALUE);
 

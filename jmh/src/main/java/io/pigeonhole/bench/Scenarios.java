@@ -34,7 +34,7 @@ final class Scenarios {
                 lanes(ROUND_TRIP, SMALL, 1, PIGEONHOLE_NO_SPIN, BLOCKING_SOCKET)));
         all.add(new Alternation(
                 "idle",
-                "A receiver waits in `receive`, for one message a second. The CPU time is that of its whole JVM.",
+                "A receiver waits in `receive`, for one message in 5 s. The CPU time is that of its whole JVM.",
                 lanes(IDLE, SMALL, 1, PIGEONHOLE_MAY_SLEEP),
                 Pace.SLOW,
                 2));
