@@ -2,7 +2,6 @@ package io.pigeonhole.bench.transport;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.queue.ChronicleQueue;
@@ -18,7 +17,7 @@ final class Chronicle implements Transport {
     public List<Outlet> outlets(Link link) {
         ExcerptAppender appender = open(link).createAppender();
         link.site().meet();
-        Map<Payload, BytesStore<?, ?>> sources = new IdentityHashMap<>();
+        IdentityHashMap<Payload, BytesStore<?, ?>> sources = new IdentityHashMap<>();
         return List.of(payload -> {
             appender.writeBytes(sources.computeIfAbsent(payload, first -> BytesStore.follow(first.buffer)));
             return true;
