@@ -61,13 +61,13 @@ final class Crew implements AutoCloseable {
     @Override
     public synchronized void close() {
         stopIfRemoved();
-        mailboxes.forEach(Mailbox::close);
         remove();
     }
 
     private synchronized void remove() {
         if (!removed) {
             removed = true;
+            mailboxes.forEach(Mailbox::close); // or a receiver that is still running could bind a new bell
             peers.forEach(Process::destroyForcibly);
             peers.forEach(peer -> peer.onExit().join());
             scratch.close();
