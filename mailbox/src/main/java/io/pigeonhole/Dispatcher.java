@@ -44,12 +44,14 @@ final class Dispatcher {
     }
 
     int poll(MessageHandler handler, int limit) {
-        SlotReader reader = (roster == null && limit > 0 && !hasChanges()) ? sweep.beginAlone() : null;
+        SlotReader reader = (roster == null && limit > 0) ? sweep.beginShort(changes) : null;
         if (reader == null) {
             return pollAll(handler, limit);
         }
+        Message message = messageOf(reader); // before the look, as all that follows it delays a reply
+        int batch = Math.min(BATCH, limit);
         if (reader.next()) {
-            return deliver(reader, handler, Math.min(BATCH, limit));
+            return deliver(reader, message, handler, batch);
         }
         reader.tidy();
         return 0;
@@ -63,15 +65,17 @@ final class Dispatcher {
             roster.update(); // first, so that a handler that keeps throwing hides no event
         }
         int handled = 0;
-        for (int left = sweep.begin(); left > 0 && handled < limit; left--) {
-            if (left > 1) {
-                left = sweep.skipEmpty(left);
-            }
-            SlotReader reader = sweep.next();
+        SlotReader last = sweep.begin();
+        for (SlotReader reader = last; reader != null && handled < limit && !gate.isClosed(); ) {
+            reader = sweep.after(reader);
             if (reader.next()) {
-                handled += deliver(reader, handler, Math.min(BATCH, limit - handled));
+                sweep.serve(reader);
+                handled += deliver(reader, messageOf(reader), handler, Math.min(BATCH, limit - handled));
             } else {
                 reader.tidy();
+            }
+            if (reader == last) {
+                break;
             }
         }
         return handled;
@@ -109,18 +113,21 @@ final class Dispatcher {
         return true;
     }
 
-    private int deliver(SlotReader reader, MessageHandler handler, int limit) {
-        Message message = Objects.requireNonNull(messages[reader.slot()]);
+    private Message messageOf(SlotReader reader) {
+        return Objects.requireNonNull(messages[reader.slot()]);
+    }
+
+    private int deliver(SlotReader reader, Message message, MessageHandler handler, int limit) {
         int handled = 0;
         do {
             if (roster != null) {
                 roster.beforeMessage(reader.slot());
+                if (gate.isClosed()) {
+                    break;
+                }
             }
-            if (gate.isClosed()) {
-                break;
-            }
+            message.open(reader.payloadOffset(), reader.size());
             reader.markDelivered();
-            message.open();
             try {
                 handler.onMessage(message);
             } catch (Throwable e) {
@@ -134,7 +141,7 @@ final class Dispatcher {
                 break;
             }
             pass(reader);
-        } while (++handled < limit && reader.next());
+        } while (++handled < limit && reader.next() && !gate.isClosed());
         sweep.countHandled(handled);
         return handled;
     }

@@ -36,9 +36,9 @@ public final class Message {
     }
 
     /** Shows the reader's current message. */
-    void open() {
-        start = reader.payloadOffset();
-        length = reader.size();
+    void open(int start, int length) {
+        this.start = start;
+        this.length = length;
     }
 
     /** Ends the handler's view, and returns false if it deferred the message. */
@@ -159,7 +159,7 @@ public final class Message {
     }
 
     private int at(int offset, int bytes) {
-        if ((offset | bytes) < 0 || bytes > length || offset > length - bytes) {
+        if (offset < 0 || bytes < 0 || offset > length - bytes) {
             Objects.checkFromIndexSize(offset, bytes, length());
         }
         return start + offset;

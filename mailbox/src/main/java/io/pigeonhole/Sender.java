@@ -4,6 +4,7 @@ import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.ShortCopy;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.GlobalFlag;
@@ -65,19 +66,16 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxException if the slot is out of service
      */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, src.limit());
         return write(tag, src, offset, length);
     }
 
     /** As {@link #trySend(int, ByteBuffer, int, int)}, from an array. */
     public long trySend(int tag, byte[] src, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, src.length);
         return write(tag, src, offset, length);
     }
 
     /** As {@link #trySend(int, ByteBuffer, int, int)}, from an Agrona buffer. */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, src.capacity());
         return write(tag, src, offset, length);
     }
 
@@ -92,44 +90,17 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
      */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        long position = trySend(tag, src, offset, length);
-        if (position == FULL) {
-            wait.begin(timeout);
-            do {
-                awaitRoom(wait);
-                position = trySend(tag, src, offset, length);
-            } while (position == FULL);
-        }
-        return position;
+        return writeWaiting(tag, src, offset, length, timeout);
     }
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        long position = trySend(tag, src, offset, length);
-        if (position == FULL) {
-            wait.begin(timeout);
-            do {
-                awaitRoom(wait);
-                position = trySend(tag, src, offset, length);
-            } while (position == FULL);
-        }
-        return position;
+        return writeWaiting(tag, src, offset, length, timeout);
     }
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        long position = trySend(tag, src, offset, length);
-        if (position == FULL) {
-            wait.begin(timeout);
-            do {
-                awaitRoom(wait);
-                position = trySend(tag, src, offset, length);
-            } while (position == FULL);
-        }
-        return position;
+        return writeWaiting(tag, src, offset, length, timeout);
     }
 
     /**
@@ -148,16 +119,8 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxTimeoutException if the slot stayed full
      */
     public Claim claim(int tag, int maxLength, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        Claim claimed = tryClaim(tag, maxLength);
-        if (claimed == null) {
-            wait.begin(timeout);
-            do {
-                awaitRoom(wait);
-                claimed = tryClaim(tag, maxLength);
-            } while (claimed == null);
-        }
-        return claimed;
+        writeWaiting(tag, claim, 0, maxLength, timeout);
+        return claim;
     }
 
     /**
@@ -252,13 +215,45 @@ public final class Sender implements AutoCloseable {
         }
     }
 
+    private long writeWaiting(int tag, Object src, int offset, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
+        long position = write(tag, src, offset, length);
+        if (position == FULL) {
+            wait.begin(timeout);
+            do {
+                awaitRoom(wait);
+                position = write(tag, src, offset, length);
+            } while (position == FULL);
+        }
+        return position;
+    }
+
     /**
-     * Sends from an array or a buffer, or opens the claim and leaves the gate entered.
+     * Sends from an array or a buffer, or opens the claim and leaves the gate entered. A payload of one line takes a
+     * short cut, which leaves the check of its range to the copy.
      *
-     * <p>This is one method, error messages and all, to stay above the 325 bytecodes that HotSpot will inline. Inlined
-     * under a handler that replies, it would pass the limit on depth, and each access to memory would become a call.
+     * <p>The error messages are here to keep this above the 325 bytecodes that HotSpot will inline. Inlined under a
+     * handler that replies, it would pass the limit on depth, and each access to memory would become a call.
      */
     private long write(int tag, Object src, int offset, int length) {
+        if (ShortCopy.suits(offset, length)
+                && (tag & ~MAX_TAG) == 0
+                && (src instanceof ByteBuffer || src instanceof byte[])) {
+            gate.enter();
+            if (state.isHeldBy(epoch) && writer.hasLine()) {
+                long position;
+                try {
+                    position = writer.sendLine(tag, src, offset, length);
+                } catch (RuntimeException | Error e) {
+                    gate.exit();
+                    checkRange(src, offset, length);
+                    throw e;
+                }
+                return end(position);
+            }
+            gate.exit();
+        }
+        checkRange(src, offset, length);
         if ((tag & ~MAX_TAG) != 0) {
             throw new IllegalArgumentException("the tag must be from 0 to " + MAX_TAG + ", not " + tag);
         }
@@ -274,6 +269,10 @@ public final class Sender implements AutoCloseable {
                                     : "create the mailbox with MailboxOptions.withSlotBytes("
                                             + Integer.highestOneBit(length - 1) * 8 + ") or more"));
         }
+        return writeFrame(tag, src, offset, length);
+    }
+
+    private long writeFrame(int tag, Object src, int offset, int length) {
         gate.enter();
         int at = state.isHeldBy(epoch) ? writer.claim(length) : SlotWriter.FULL;
         if (at == SlotWriter.FULL) {
@@ -308,6 +307,16 @@ public final class Sender implements AutoCloseable {
             return position;
         } finally {
             gate.exit();
+        }
+    }
+
+    private static void checkRange(Object src, int offset, int length) {
+        if (src instanceof ByteBuffer buffer) {
+            Objects.checkFromIndexSize(offset, length, buffer.limit());
+        } else if (src instanceof byte[] array) {
+            Objects.checkFromIndexSize(offset, length, array.length);
+        } else if (!(src instanceof Claim)) {
+            Objects.checkFromIndexSize(offset, length, ((DirectBuffer) src).capacity());
         }
     }
 

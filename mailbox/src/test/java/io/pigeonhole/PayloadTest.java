@@ -1,12 +1,20 @@
 package io.pigeonhole;
 
+import static java.nio.channels.FileChannel.MapMode.READ_WRITE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.ReadOnlyBufferException;
+import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,11 +41,37 @@ class PayloadTest extends MailboxFixture {
             receiver.poll(keep);
             sender.send(0, ByteBuffer.wrap(source).asReadOnlyBuffer(), 3, length, Duration.ZERO);
             receiver.poll(keep);
-            assertEquals(3, got.size());
+            sender.send(0, direct.order(ByteOrder.LITTLE_ENDIAN), 3, length, Duration.ZERO);
+            receiver.poll(keep);
+            assertEquals(4, got.size());
             for (byte[] payload : got) {
                 assertArrayEquals(Arrays.copyOfRange(source, 3, 3 + length), payload);
             }
         }
+    }
+
+    @Test
+    void aShortPayloadComesFromAnywhereInAHugeBuffer() throws IOException {
+        int far = (1 << 30) + 8;
+        byte[] payload = "thirty-two bytes, a gigabyte in.".getBytes(UTF_8);
+        try (FileChannel sparse = FileChannel.open(temp.resolve("huge"), CREATE, READ, WRITE)) {
+            ByteBuffer huge = sparse.map(READ_WRITE, 0, far + payload.length).put(far, payload);
+            Sender sender = mailbox.sender();
+            Texts.send(sender, "first");
+            sender.trySend(0, huge, far, payload.length);
+        }
+        assertEquals(List.of("first", new String(payload, UTF_8)), Texts.drain(mailbox.receiver()));
+    }
+
+    @Test
+    void aShortCopyThatRunsOffItsSourceNamesTheRangeAndSendsNothing() {
+        Sender sender = mailbox.sender();
+        Texts.send(sender, "first");
+        ByteBuffer limited = ByteBuffer.allocateDirect(64).limit(39);
+        assertFails(IndexOutOfBoundsException.class, () -> sender.trySend(0, limited, 8, 32), "8 + 32", "39");
+        assertFails(IndexOutOfBoundsException.class, () -> sender.trySend(0, new byte[42], 8, 35), "8 + 35", "42");
+        Texts.send(sender, "the next one");
+        assertEquals(List.of("first", "the next one"), Texts.drain(mailbox.receiver()));
     }
 
     @Test

@@ -12,6 +12,10 @@ package io.pigeonhole.layout;
 public final class Frame {
     public static final int LINE = 64;
     public static final int TRAILER = Long.BYTES;
+
+    /** The largest payload of a frame of one line. */
+    public static final int LINE_PAYLOAD = LINE - TRAILER;
+
     public static final int MAX_TAG = (1 << 24) - 1;
 
     /** The kinds. A further one needs a required feature bit in the {@link Header}. */
@@ -37,10 +41,9 @@ public final class Frame {
         return (long) PADDING << KIND_SHIFT | (frameBytes - TRAILER);
     }
 
-    /** Whether this is the trailer of a message no larger than the limit, in one comparison. */
+    /** Whether this is the trailer of a message no larger than the limit. Short, so that even a rare call is inlined. */
     public static boolean isMessage(long trailer, int maxSize) {
-        long untagged = trailer & ~((long) MAX_TAG << TAG_SHIFT);
-        return Long.compareUnsigned(untagged - message(0, 0), maxSize) <= 0;
+        return kind(trailer) == MESSAGE && Integer.toUnsignedLong(size(trailer)) <= maxSize;
     }
 
     public static int kind(long trailer) {

@@ -1,36 +1,40 @@
 package io.pigeonhole.layout;
 
-import static java.lang.Long.reverseBytes;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.MappedByteBuffer;
 
 /**
  * Bounds-checked shared memory, with the ordering in each method's name. A region keeps its mapping alive and nothing
  * unmaps by hand, so it cannot touch unmapped memory.
  *
+ * <p>An acquire or a release is a fence beside a plain access to an aligned word, which a 64-bit JVM never splits. That
+ * takes about half the instructions of a {@code VarHandle} view, which serves only for the atomics.
+ *
  * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
 public sealed class Region permits Ring, SlotState, Signals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
-    private static final VarHandle ARRAY_LONG = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
-    private static final int TWO_WORDS = 2 * Long.BYTES;
-    private static final int FOUR_WORDS = 4 * Long.BYTES;
-
-    /** Plain accesses go through the buffer, whose type the JIT then knows. A VarHandle would bar it from sharing loads. */
+    /** Declared as such so that the JIT knows its type. */
     private final MappedByteBuffer buffer;
+
+    /** The same memory, as aligned words. */
+    private final LongBuffer words;
 
     /** Takes over a direct buffer, whose position, limit and order nobody else will change. */
     public Region(ByteBuffer buffer) {
         this.buffer = (MappedByteBuffer) buffer.order(LITTLE_ENDIAN);
+        this.words = view(0, buffer.capacity()).asLongBuffer();
     }
 
     Region(Region region) {
         this.buffer = region.buffer;
+        this.words = region.words;
     }
 
     public int capacity() {
@@ -78,12 +82,30 @@ public sealed class Region permits Ring, SlotState, Signals {
         buffer.putLong(offset, value);
     }
 
+    /** The long at this index, which counts words. The JIT hoists the bounds check out of a loop over those. */
+    final long getWord(int index) {
+        return words.get(index);
+    }
+
+    final void putWord(int index, long value) {
+        words.put(index, value);
+    }
+
+    /** The index of the word at an offset. Like that of any ordered or atomic access, it must be a multiple of 8. */
+    static int word(int offset) {
+        return offset >>> 3;
+    }
+
     public long getLongAcquire(int offset) {
-        return (long) LONG.getAcquire((ByteBuffer) buffer, offset);
+        long value = words.get(word(offset));
+        VarHandle.acquireFence();
+        return value;
     }
 
     public void putLongRelease(int offset, long value) {
-        LONG.setRelease((ByteBuffer) buffer, offset, value);
+        LongBuffer to = words;
+        VarHandle.releaseFence();
+        to.put(word(offset), value);
     }
 
     public boolean compareAndSetLong(int offset, long expected, long value) {
@@ -111,72 +133,19 @@ public sealed class Region permits Ring, SlotState, Signals {
     }
 
     public void putBytes(int offset, byte[] src, int srcOffset, int length) {
-        if (length < Long.BYTES || length > 2 * FOUR_WORDS) {
-            buffer.put(offset, src, srcOffset, length);
-        } else if (length < TWO_WORDS) {
-            putLong(offset, word(src, srcOffset));
-            putLong(offset + length - Long.BYTES, word(src, srcOffset + length - Long.BYTES));
-        } else if (length <= FOUR_WORDS) {
-            copyWords(offset, src, srcOffset, length);
-        } else {
-            copyWords(offset, src, srcOffset, FOUR_WORDS);
-            copyWords(offset + length - FOUR_WORDS, src, srcOffset + length - FOUR_WORDS, FOUR_WORDS);
-        }
+        buffer.put(offset, src, srcOffset, length);
     }
 
     public void putBytes(int offset, ByteBuffer src, int srcOffset, int length) {
-        if (length < Long.BYTES || length > 2 * FOUR_WORDS) {
-            buffer.put(offset, src, srcOffset, length);
-        } else if (length < TWO_WORDS) {
-            putLong(offset, word(src, srcOffset));
-            putLong(offset + length - Long.BYTES, word(src, srcOffset + length - Long.BYTES));
-        } else if (length <= FOUR_WORDS) {
-            copyWords(offset, src, srcOffset, length);
-        } else {
-            copyWords(offset, src, srcOffset, FOUR_WORDS);
-            copyWords(offset + length - FOUR_WORDS, src, srcOffset + length - FOUR_WORDS, FOUR_WORDS);
+        buffer.put(offset, src, srcOffset, length);
+    }
+
+    /** Copies to an aligned offset what {@link ShortCopy#suits}. */
+    final void putShortBytes(int offset, Object src, int srcOffset, int length) {
+        ShortCopy.words(words, word(offset), src, srcOffset, length);
+        if ((length & (Long.BYTES - 1)) != 0) {
+            int last = length - Long.BYTES;
+            buffer.putLong(offset + last, ShortCopy.word(src, srcOffset + last));
         }
-    }
-
-    /** Copies 16 to 32 bytes as two words from each end. That beats both a loop and a bulk copy. */
-    private void copyWords(int offset, byte[] src, int from, int length) {
-        int tail = from + length - TWO_WORDS;
-        putWords(
-                offset,
-                length,
-                word(src, from),
-                word(src, from + Long.BYTES),
-                word(src, tail),
-                word(src, tail + Long.BYTES));
-    }
-
-    private void copyWords(int offset, ByteBuffer src, int from, int length) {
-        int tail = from + length - TWO_WORDS;
-        long a = src.getLong(from);
-        long b = src.getLong(from + Long.BYTES);
-        long c = src.getLong(tail);
-        long d = src.getLong(tail + Long.BYTES);
-        if (src.order() == LITTLE_ENDIAN) {
-            putWords(offset, length, a, b, c, d);
-        } else {
-            putWords(offset, length, reverseBytes(a), reverseBytes(b), reverseBytes(c), reverseBytes(d));
-        }
-    }
-
-    private void putWords(int offset, int length, long a, long b, long c, long d) {
-        MappedByteBuffer to = buffer;
-        int tail = offset + length - TWO_WORDS;
-        to.putLong(offset, a);
-        to.putLong(offset + Long.BYTES, b);
-        to.putLong(tail, c);
-        to.putLong(tail + Long.BYTES, d);
-    }
-
-    private static long word(byte[] src, int at) {
-        return (long) ARRAY_LONG.get(src, at);
-    }
-
-    private static long word(ByteBuffer src, int at) {
-        return (long) LONG.get(src, at);
     }
 }

@@ -15,6 +15,7 @@ import static io.pigeonhole.layout.Frame.TRAILER;
  * </pre>
  */
 public final class Ring extends Region {
+    private static final int LINE_WORDS = LINE / Long.BYTES;
     private static final int MIN_LED = 8 * LINE;
     private static final int MAX_LED = 40 * LINE;
 
@@ -61,11 +62,18 @@ public final class Ring extends Region {
     }
 
     public long trailer(long start) {
-        return getLong(trailerOffset(start));
+        return getWord(word(trailerOffset(start)));
     }
 
     public void putTrailerRelease(long start, long trailer) {
         putLongRelease(trailerOffset(start), trailer);
+    }
+
+    /** Writes a whole frame of one line, whose payload {@link ShortCopy#suits}: the payload, then the trailer. */
+    public void putLineRelease(long start, long trailer, Object src, int srcOffset) {
+        int at = payloadOffset(start + LINE);
+        putShortBytes(at, src, srcOffset, Frame.size(trailer));
+        putLongRelease(at + Frame.LINE_PAYLOAD, trailer);
     }
 
     /** Whether a sender could have written this trailer at this position. */
@@ -83,8 +91,9 @@ public final class Ring extends Region {
     public void clear(long from, long to) {
         while (from < to) {
             long stop = Math.min(to, nextWrap(from));
-            for (int at = payloadOffset(stop) + LINE - TRAILER, last = trailerOffset(from); at <= last; at += LINE) {
-                putLong(at, 0);
+            int last = word(trailerOffset(from));
+            for (int at = word(trailerOffset(stop - LINE)); at <= last; at += LINE_WORDS) {
+                putWord(at, 0);
             }
             from = stop;
         }
@@ -100,16 +109,18 @@ public final class Ring extends Region {
 
     /** Stores to each line below the trailer's, top down. */
     public void leadStores(int payloadOffset, int frameBytes) {
-        for (int at = payloadOffset + frameBytes - 2 * LINE; at >= payloadOffset; at -= LINE) {
-            putLong(at, 0);
+        int first = word(payloadOffset);
+        for (int at = first + word(frameBytes) - 2 * LINE_WORDS; at >= first; at -= LINE_WORDS) {
+            putWord(at, 0);
         }
     }
 
     /** Loads from each line below the trailer's, top down. Keep the result, or the JIT will drop the loads. */
     public long leadLoads(int payloadOffset, int frameBytes) {
         long sum = 0;
-        for (int at = payloadOffset + frameBytes - 2 * LINE; at >= payloadOffset; at -= LINE) {
-            sum += getLong(at);
+        int first = word(payloadOffset);
+        for (int at = first + word(frameBytes) - 2 * LINE_WORDS; at >= first; at -= LINE_WORDS) {
+            sum += getWord(at);
         }
         return sum;
     }

@@ -35,6 +35,11 @@ public final class Signals extends Region {
         return getLongAcquire(FLAG);
     }
 
+    /** Whether both words are as they were, in plain loads: nothing is read on their word. */
+    public boolean isUnchanged(long flag, long changes) {
+        return getWord(word(FLAG)) == flag && getWord(word(CHANGES)) == changes;
+    }
+
     public long getAndSetFlagBits(long bits) {
         return getAndBitwiseOrLong(FLAG, bits);
     }

@@ -46,7 +46,7 @@ public final class SlotState extends Region {
 
     /** Whether the slot is in service and still in this epoch, in one plain load: nothing is read on its word. */
     public boolean isHeldBy(long epoch) {
-        return getLong(TENANCY) == epoch << EPOCH_SHIFT;
+        return getWord(word(TENANCY)) == epoch << EPOCH_SHIFT;
     }
 
     public boolean isInService() {

@@ -25,6 +25,11 @@ public final class GlobalFlag {
         return signals.flagAcquire(); // [bit] acquire
     }
 
+    /** Whether the word is as it was, and no peer has joined or left. */
+    boolean isUnchanged(long word, long changes) {
+        return signals.isUnchanged(word, changes);
+    }
+
     /** Raises a slot's bit, after its frame, unless it is up. Returns whether the bell must be rung. */
     public boolean raise(long bit) {
         long word = signals.flagAcquire();

@@ -34,6 +34,9 @@ public final class SlotReader {
     private long trailer;
     private long end;
 
+    /** The {@link Sweep}'s link in its circle of busy slots. */
+    SlotReader nextBusy = this;
+
     @SuppressWarnings("unused") // keeps the JIT from dropping the loads
     private long led;
 
@@ -76,13 +79,18 @@ public final class SlotReader {
         if (found == 0) {
             return false;
         }
+        if (Frame.isMessage(found, Frame.LINE_PAYLOAD) && position < limit) {
+            trailer = found;
+            end = position + LINE;
+            return true;
+        }
         int bytes = Frame.bytes(Frame.size(found));
         return (Frame.isMessage(found, maxSize) && position + bytes <= limit) ? hold(found, bytes) : nextSlowly();
     }
 
-    /** Whether there is nothing to read or clear. A plain load does: {@link #next} looks again before any reading. */
-    boolean isIdle() {
-        return ring.trailer(position) == 0 && handled - freed < IDLE_CHUNK;
+    /** Whether there is nothing to read. A plain load does: {@link #next} looks again before any reading. */
+    boolean isEmpty() {
+        return ring.trailer(position) == 0;
     }
 
     public int tag() {

@@ -2,6 +2,7 @@ package io.pigeonhole.protocol;
 
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.ShortCopy;
 import io.pigeonhole.layout.SlotState;
 import java.lang.invoke.VarHandle;
 
@@ -28,6 +29,20 @@ public final class SlotWriter {
 
     public long position() {
         return position;
+    }
+
+    /** Whether {@link #sendLine} has room. If not, {@link #claim} may yet find some. */
+    public boolean hasLine() {
+        return position < limit;
+    }
+
+    /**
+     * Claims, copies and publishes a payload that {@link ShortCopy#suits}, and returns its position. A copy that throws
+     * needs no abort, as it cannot have reached a word that is read as a trailer.
+     */
+    public long sendLine(int tag, Object src, int offset, int size) {
+        ring.putLineRelease(position, Frame.message(tag, size), src, offset); // [frame] release
+        return advance(Frame.LINE);
     }
 
     /** Finds room for a payload, and returns its offset in the ring, or {@link #FULL}. */
@@ -70,10 +85,13 @@ public final class SlotWriter {
     }
 
     private long append(long trailer, int bytes) {
-        long start = position;
-        long end = start + bytes;
+        ring.putTrailerRelease(position, trailer); // [frame] release
+        return advance(bytes);
+    }
+
+    private long advance(int bytes) {
+        long end = position + bytes;
         position = end;
-        ring.putTrailerRelease(start, trailer); // [frame] release
         state.putPositionRelease(end); // [position] release
         VarHandle.storeStoreFence(); // the next payload follows, so a death leaves at most one frame unfinished
         return end;

@@ -26,16 +26,16 @@ public final class Sweep {
 
     private SlotReader[] readers = {};
     private long[] quietAt = {};
-    private SlotReader[] busy = {};
     private int busyCount;
-    private @Nullable SlotReader alone;
+
+    /** The busy slot whose turn came last, and so the way into their circle. */
+    private @Nullable SlotReader served;
 
     private long word;
 
     /** Bits lowered lately. Their slots stay in the sweep, where a send that raced the lowering is found at once. */
     private long cooling;
 
-    private int cursor;
     private int backstopCursor;
     private int polls;
     private int streak;
@@ -50,57 +50,57 @@ public final class Sweep {
         readers = Arrays.copyOf(readers, count);
         readers[count - 1] = reader;
         quietAt = Arrays.copyOf(quietAt, count);
-        busy = Arrays.copyOf(busy, count);
         lookAt(reader);
+        served = null; // so that the first poll starts with the first slot
         listBusy();
     }
 
     /**
-     * Starts the commonest poll by a short cut: one slot is busy, the global flag is as it was, and no patrol is due.
+     * Starts the commonest poll by a short cut: the global flag and the count of changes are as they were, no patrol is
+     * due, and every busy slot is empty, except perhaps the one that was served last.
      *
      * @return that slot, or null if the poll must {@link #begin} the long way
      */
-    public @Nullable SlotReader beginAlone() {
+    public @Nullable SlotReader beginShort(long changes) {
         int poll = polls + 1;
-        SlotReader reader = alone;
-        if (reader == null || (poll & (BACKSTOP_POLLS - 1)) == 0 || flag.load() != word) {
+        SlotReader reader = served;
+        if (reader == null || (poll & (BACKSTOP_POLLS - 1)) == 0 || !flag.isUnchanged(word, changes)) {
             return null;
+        }
+        for (SlotReader other = reader.nextBusy; other != reader; other = other.nextBusy) {
+            if (!other.isEmpty()) {
+                return null;
+            }
         }
         polls = poll;
         return reader;
     }
 
-    /** Starts a poll, and returns how many calls of {@link #next} visit every busy slot. */
-    public int begin() {
+    /**
+     * Starts a poll, which visits the busy slots by {@link #after}, round to the one that this returns.
+     *
+     * @return the busy slot that was served last, or null if none is busy
+     */
+    public @Nullable SlotReader begin() {
         if ((++polls & (BACKSTOP_POLLS - 1)) == 0) {
             patrol();
         }
         if (flag.load() != word) {
             listBusy();
         }
-        return busyCount;
+        return served;
     }
 
-    /** The next busy slot. The cursor has moved on by the time a handler runs, so one that throws starves nobody. */
-    public SlotReader next() {
-        int at = cursor < busyCount ? cursor : 0;
-        cursor = at + 1;
-        return busy[at];
+    /** The next in the circle of busy slots. */
+    public SlotReader after(SlotReader reader) {
+        return reader.nextBusy;
     }
 
-    /**
-     * Passes over empty slots, all but the last of those left, and returns how many are left then. Slots that merely
-     * share a busy one's bit cost little in a loop this tight.
-     */
-    public int skipEmpty(int left) {
-        SlotReader[] list = busy;
-        int count = busyCount;
-        int at = cursor < count ? cursor : 0;
-        for (; left > 1 && list[at].isIdle(); left--) {
-            at = at + 1 < count ? at + 1 : 0;
+    /** Sends a slot to the back of the queue. Call it before the handler, so that one that throws starves nobody. */
+    public void serve(SlotReader reader) {
+        if (served != reader) { // a collector's barrier costs more than the test
+            served = reader;
         }
-        cursor = at;
-        return left;
     }
 
     /** Counts handled messages, to notice a stream. */
@@ -191,13 +191,22 @@ public final class Sweep {
             flag.wake();
             word &= ~SLEEPING;
         }
+        long busy = word | cooling;
+        SlotReader last = null;
         busyCount = 0;
         for (SlotReader reader : readers) {
-            if (((word | cooling) & bitOf(reader)) != 0) {
-                busy[busyCount++] = reader;
+            if ((busy & bitOf(reader)) != 0) {
+                reader.nextBusy = last == null ? reader : last.nextBusy;
+                if (last != null) {
+                    last.nextBusy = reader;
+                }
+                last = reader;
+                busyCount++;
             }
         }
-        alone = busyCount == 1 ? busy[0] : null;
+        if (served == null || (busy & bitOf(served)) == 0) {
+            served = last;
+        }
     }
 
     private static long bitOf(SlotReader reader) {

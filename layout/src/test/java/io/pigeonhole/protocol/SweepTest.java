@@ -9,11 +9,14 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.layout.Signals;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class SweepTest {
-    private final GlobalFlag flag = new GlobalFlag(new Signals(TestSlot.memory(Signals.BYTES)));
+    private final Signals signals = new Signals(TestSlot.memory(Signals.BYTES));
+    private final GlobalFlag flag = new GlobalFlag(signals);
     private final Sweep sweep = new Sweep(flag);
     private final TestSlot first = new TestSlot(0, 4096);
     private final TestSlot second = new TestSlot(1, 4096);
@@ -27,38 +30,47 @@ class SweepTest {
     }
 
     @Test
-    void aBitStandsForAllOfItsSlotsInTurn() {
-        assertEquals(0, sweep.begin());
+    void aBitStandsForAllOfItsSlots() {
+        assertEquals(List.of(), visits());
         flag.raise(bitOf(62));
-        assertEquals(2, sweep.begin());
-        assertSame(first.reader, sweep.next());
-        assertEquals(2, sweep.begin());
-        assertSame(sharesFirstBit.reader, sweep.next());
+        assertEquals(List.of(0, 62), visits());
     }
 
     @Test
-    void emptySlotsAreSkippedButNeverTheLastOne() {
+    void aPollStartsAfterTheSlotServedLastEvenIfMoreHaveTurnedBusy() {
         flag.raise(bitOf(0));
+        sweep.begin();
+        sweep.serve(first.reader);
+        assertEquals(List.of(62, 0), visits());
         flag.raise(bitOf(1));
-        second.send(1, 0);
-        assertEquals(2, sweep.skipEmpty(sweep.begin()));
-        assertSame(second.reader, sweep.next());
-        assertEquals(1, sweep.skipEmpty(2));
-        assertSame(first.reader, sweep.next());
+        assertEquals(List.of(1, 62, 0), visits());
     }
 
     @Test
-    void theShortCutYieldsToAnotherBitAndToTheBackstop() {
+    void theShortCutYieldsToTheBackstopToAnotherBitAndToAChange() {
         flag.raise(bitOf(1));
-        assertNull(sweep.beginAlone());
+        assertNull(sweep.beginShort(0));
         sweep.begin();
         for (int poll = 2; poll < Sweep.BACKSTOP_POLLS; poll++) {
-            assertSame(second.reader, sweep.beginAlone());
+            assertSame(second.reader, sweep.beginShort(0));
         }
-        assertNull(sweep.beginAlone());
+        assertNull(sweep.beginShort(0));
         sweep.begin();
+        signals.countChange();
+        assertNull(sweep.beginShort(0));
+        assertSame(second.reader, sweep.beginShort(1));
         flag.raise(bitOf(2));
-        assertNull(sweep.beginAlone());
+        assertNull(sweep.beginShort(1));
+    }
+
+    @Test
+    void theShortCutHoldsOnlyWhileTheOtherBusySlotsAreEmpty() {
+        flag.raise(bitOf(0));
+        sweep.begin();
+        sweep.serve(first.reader);
+        assertSame(first.reader, sweep.beginShort(0));
+        sharesFirstBit.send(1, 0);
+        assertNull(sweep.beginShort(0));
     }
 
     @Test
@@ -73,9 +85,9 @@ class SweepTest {
         flag.raise(bitOf(1));
         poll(Sweep.QUIET_POLLS);
         assertEquals(0, flag.load());
-        assertEquals(1, sweep.begin());
+        assertEquals(List.of(1), visits());
         poll(Sweep.QUIET_POLLS);
-        assertEquals(0, sweep.begin());
+        assertEquals(List.of(), visits());
     }
 
     @Test
@@ -116,6 +128,17 @@ class SweepTest {
         assertEquals(MAY_SLEEP, flag.load());
         sweep.countHandled(1);
         assertEquals(0, flag.load());
+    }
+
+    /** The slots that one poll visits, in order. */
+    private List<Integer> visits() {
+        List<Integer> slots = new ArrayList<>();
+        SlotReader last = sweep.begin();
+        for (SlotReader reader = last; reader != null && !slots.contains(last.slot()); ) {
+            reader = sweep.after(reader);
+            slots.add(reader.slot());
+        }
+        return slots;
     }
 
     private void poll(int times) {

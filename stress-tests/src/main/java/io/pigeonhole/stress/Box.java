@@ -3,6 +3,7 @@ package io.pigeonhole.stress;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.protocol.GlobalFlag;
+import io.pigeonhole.protocol.SlotReader;
 import io.pigeonhole.protocol.Sweep;
 
 /** The shipped global flag and sweep, over slot 0. */
@@ -43,7 +44,8 @@ final class Box {
     /** Polls as a receiver does, until it finds something or has polled this often. */
     Seen poll(int polls) {
         for (int i = 0; i < polls; i++) {
-            if (sweep.begin() > 0 && sweep.next().next()) {
+            SlotReader busy = sweep.begin();
+            if (busy != null && busy.next()) {
                 return slot.receive();
             }
         }
