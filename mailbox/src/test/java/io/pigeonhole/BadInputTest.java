@@ -35,7 +35,11 @@ class BadInputTest extends MailboxFixture {
     @ParameterizedTest
     @ValueSource(ints = {-1, 1 << 24})
     void aTagOutOfRange(int tag) {
-        assertFails(IllegalArgumentException.class, () -> mailbox.sender().tryClaim(tag, 0), "" + tag, "16777215");
+        Sender sender = mailbox.sender();
+        Texts.send(sender, "fine");
+        assertFails(IllegalArgumentException.class, () -> sender.tryClaim(tag, 0), "" + tag, "16777215");
+        assertFails(IllegalArgumentException.class, () -> sender.trySend(tag, new byte[32], 0, 32), "" + tag);
+        assertEquals(List.of("fine"), Texts.drain(mailbox.receiver()));
     }
 
     @Test

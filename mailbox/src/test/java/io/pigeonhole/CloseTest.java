@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class CloseTest extends MailboxFixture {
@@ -50,12 +51,29 @@ class CloseTest extends MailboxFixture {
     @Test
     void aHandlerThatClosesFinishesItsMessageAndGetsNoOther() {
         Texts.send(mailbox.sender(), "first", "second");
+        Texts.send(mailbox.sender(), "another sender's");
         Receiver receiver = mailbox.receiver();
         assertEquals(1, receiver.poll(message -> {
             receiver.close();
             assertThrows(MailboxBusyException.class, mailbox::receiver);
         }));
-        assertEquals(List.of("second"), Texts.drain(mailbox.receiver()));
+        assertEquals(List.of("second", "another sender's"), Texts.drain(mailbox.receiver()));
+    }
+
+    @Test
+    void aListenerThatClosesKeepsTheNextMessageFromTheHandler() {
+        try (Sender earlier = mailbox.sender("gateway")) {
+            Texts.send(earlier, "before");
+        }
+        Texts.send(mailbox.sender("gateway"), "after");
+        AtomicReference<Receiver> receiver = new AtomicReference<>();
+        receiver.set(mailbox.receiver(ReceiverOptions.defaults().withListener(event -> {
+            if (event.kind() == SenderEvent.Kind.CLOSED) {
+                receiver.get().close();
+            }
+        })));
+        assertEquals(1, receiver.get().poll(IGNORE));
+        assertEquals(List.of("after"), Texts.drain(mailbox.receiver()));
     }
 
     /** Each successor starts as soon as the lock allows, so two writers or two readers would break the sequence. */

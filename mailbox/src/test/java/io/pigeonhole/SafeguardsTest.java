@@ -43,6 +43,23 @@ class SafeguardsTest extends MailboxFixture {
     }
 
     @Test
+    void theShortCutForOneLineRaisesTheBit() {
+        Sender sender = mailbox.sender();
+        Texts.send(sender, "finds room");
+        lowerAllBits();
+        Texts.send(sender, "has room at hand");
+        assertTrue(isAnyBitUp());
+    }
+
+    @Test
+    void theShortCutForOneLineStopsAtASlotOutOfService() {
+        Sender sender = mailbox.sender();
+        Texts.send(sender, "finds room");
+        files.state(sender.slot()).takeOutOfService();
+        assertFails(MailboxException.class, () -> Texts.send(sender, "has room at hand"), "out of service");
+    }
+
+    @Test
     void aSuccessorInAFullSlotErasesNoUnreadMessage() throws IOException {
         Sender dead = mailbox.sender();
         int sent = fill(dead);

@@ -132,6 +132,17 @@ class SlotTest {
     }
 
     @Test
+    void aFrameInTheSpareLineTakesTheSlotOutOfService() {
+        while (slot.send(1, 0)) {}
+        slot.ring.putTrailerRelease(slot.writer.position(), Frame.message(2, 0));
+        while (slot.reader.next()) {
+            assertEquals(1, slot.reader.tag());
+            slot.reader.advance();
+        }
+        assertFalse(slot.state.isInService());
+    }
+
+    @Test
     void anErasedTrailerTakesTheSlotOutOfService() {
         slot.send(1, 0);
         slot.ring.putTrailerRelease(0, 0);
