@@ -97,7 +97,8 @@ final class MailboxDirectory {
             }
             return true;
         } catch (NoSuchFileException e) {
-            return false; // someone else deleted it
+            // Someone else deleted it, unless only the bell went, as it does whenever a receiver closes.
+            return bell.toString().equals(e.getFile()) && delete();
         } catch (IOException e) {
             throw failure("delete", e);
         }

@@ -111,9 +111,13 @@ public final class Receiver implements AutoCloseable {
      * Drops the message whose handler threw last, as if the handler had returned: the way past one that always fails.
      * With manual commit it takes a {@link #commit} like any other.
      *
-     * @return false if there is none, or it has been handled since
+     * @return false if there is none, it has been handled since, or this receiver is closed, as an agent's error handler
+     *     may well find it
      */
     public boolean skipFailed() {
+        if (gate.isClosed()) {
+            return false;
+        }
         gate.enter();
         try {
             return dispatcher.skipFailed();

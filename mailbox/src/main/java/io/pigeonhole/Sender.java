@@ -41,6 +41,7 @@ public final class Sender implements AutoCloseable {
     private final int maxMessageBytes;
     private final Claim claim;
     private final Wait wait = new Wait();
+    private @Nullable SharedSender shared;
 
     Sender(SenderSeat seat) {
         this.seat = seat;
@@ -189,6 +190,14 @@ public final class Sender implements AutoCloseable {
         return seat.toString();
     }
 
+    synchronized SharedSender share() {
+        gate.checkOpen();
+        if (shared == null) {
+            shared = new SharedSender(this);
+        }
+        return shared;
+    }
+
     long commit(int tag, int length, int claimedLength) {
         gate.adopt();
         return end(writer.commit(tag, length, claimedLength));
@@ -235,7 +244,7 @@ public final class Sender implements AutoCloseable {
      * <p>The error messages are here to keep this above the 325 bytecodes that HotSpot will inline. Inlined under a
      * handler that replies, it would pass the limit on depth, and each access to memory would become a call.
      */
-    private long write(int tag, Object src, int offset, int length) {
+    long write(int tag, Object src, int offset, int length) {
         if (ShortCopy.suits(offset, length)
                 && (tag & ~MAX_TAG) == 0
                 && (src instanceof ByteBuffer || src instanceof byte[])) {

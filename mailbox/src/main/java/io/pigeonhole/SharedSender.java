@@ -16,44 +16,28 @@ public final class SharedSender implements AutoCloseable {
     private final ReentrantLock lock = new ReentrantLock();
     private final AtomicLong refusals = new AtomicLong();
 
-    private SharedSender(Sender sender) {
+    SharedSender(Sender sender) {
         this.sender = sender;
     }
 
-    /** Takes over a sender, which must not be used directly afterwards. */
+    /** Takes over a sender, which must not be used directly afterwards. A second call returns the same object. */
     public static SharedSender of(Sender sender) {
-        sender.gate.checkOpen();
-        return new SharedSender(sender);
+        return sender.share();
     }
 
     /** See {@link Sender#trySend(int, ByteBuffer, int, int)}. A refusal is counted. */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
-        lock.lock();
-        try {
-            return count(sender.trySend(tag, src, offset, length));
-        } finally {
-            lock.unlock();
-        }
+        return count(write(tag, src, offset, length));
     }
 
     /** See {@link Sender#trySend(int, byte[], int, int)}. A refusal is counted. */
     public long trySend(int tag, byte[] src, int offset, int length) {
-        lock.lock();
-        try {
-            return count(sender.trySend(tag, src, offset, length));
-        } finally {
-            lock.unlock();
-        }
+        return count(write(tag, src, offset, length));
     }
 
     /** See {@link Sender#trySend(int, DirectBuffer, int, int)}. A refusal is counted. */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
-        lock.lock();
-        try {
-            return count(sender.trySend(tag, src, offset, length));
-        } finally {
-            lock.unlock();
-        }
+        return count(write(tag, src, offset, length));
     }
 
     /** See {@link Sender#send(byte[])}. */
@@ -61,25 +45,19 @@ public final class SharedSender implements AutoCloseable {
         return send(0, payload, 0, payload.length, Wait.FOREVER);
     }
 
-    /** See {@link Sender#send(int, byte[], int, int, Duration)}. Waiting does not count as a refusal. */
+    /** See {@link Sender#send(int, ByteBuffer, int, int, Duration)}. Waiting does not count as a refusal. */
+    public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
+        return writeWaiting(tag, src, offset, length, timeout);
+    }
+
+    /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        Wait wait = null;
-        while (true) {
-            lock.lock();
-            try {
-                long position = sender.trySend(tag, src, offset, length);
-                if (position != Sender.FULL) {
-                    return position;
-                }
-            } finally {
-                lock.unlock();
-            }
-            if (wait == null) {
-                wait = new Wait().begin(timeout);
-            }
-            sender.awaitRoom(wait);
-        }
+        return writeWaiting(tag, src, offset, length, timeout);
+    }
+
+    /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
+    public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
+        return writeWaiting(tag, src, offset, length, timeout);
     }
 
     /** How many calls of {@code trySend} have returned {@link Sender#FULL}. */
@@ -111,6 +89,28 @@ public final class SharedSender implements AutoCloseable {
     @Override
     public void close() {
         sender.close();
+    }
+
+    private long writeWaiting(int tag, Object src, int offset, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
+        long position = write(tag, src, offset, length);
+        if (position == Sender.FULL) {
+            Wait wait = new Wait().begin(timeout); // each waiting thread needs its own
+            do {
+                sender.awaitRoom(wait);
+                position = write(tag, src, offset, length);
+            } while (position == Sender.FULL);
+        }
+        return position;
+    }
+
+    private long write(int tag, Object src, int offset, int length) {
+        lock.lock();
+        try {
+            return sender.write(tag, src, offset, length);
+        } finally {
+            lock.unlock();
+        }
     }
 
     private long count(long position) {

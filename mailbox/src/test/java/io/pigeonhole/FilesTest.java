@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.layout.Region;
+import io.pigeonhole.os.LockFile;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
@@ -88,6 +89,16 @@ class FilesTest extends MailboxFixture {
         assertTrue(Mailbox.delete(box));
         assertFalse(Files.exists(box));
         assertFalse(Mailbox.delete(box));
+    }
+
+    @Test
+    void aRefusedDeleteDoesNotLookLikeOneUnderWay() throws IOException {
+        mailbox.close();
+        try (Peer unused = new Peer(box).run("receiver");
+                LockFile deleter = LockFile.open(box.resolve("locks"))) {
+            assertFalse(deleter.deleteIfUnused(List.of()));
+            assertThrows(MailboxBusyException.class, () -> Mailbox.delete(box));
+        }
     }
 
     @ParameterizedTest

@@ -52,6 +52,16 @@ class HandlingTest extends MailboxFixture {
     }
 
     @Test
+    void skipFailedOnAClosedReceiverDropsNothing() {
+        Texts.send(mailbox.sender(), "bad");
+        Receiver receiver = mailbox.receiver();
+        assertThrows(IndexOutOfBoundsException.class, () -> receiver.poll(message -> message.getLong(0)));
+        receiver.close();
+        assertFalse(receiver.skipFailed());
+        assertEquals(List.of("bad"), Texts.drain(mailbox.receiver()));
+    }
+
+    @Test
     void skipFailedDropsThatOneMessage() {
         Texts.send(mailbox.sender(), "poison", "after");
         Receiver receiver = mailbox.receiver();

@@ -2,6 +2,7 @@ package io.pigeonhole;
 
 import static io.pigeonhole.testing.Await.PATIENCE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.ByteBuffer;
@@ -35,6 +36,23 @@ class SharedSenderTest extends MailboxFixture {
             assertTrue(sender.isHandled(thread.join()));
         }
         assertEquals(0, sender.refusals());
+    }
+
+    @Test
+    void aSenderHasOneSharedSenderAndSoOneLock() {
+        Sender plain = mailbox.sender();
+        assertSame(SharedSender.of(plain), SharedSender.of(plain));
+    }
+
+    @Test
+    void aSendFromABufferWaitsForRoom() throws InterruptedException {
+        Sender plain = mailbox.sender();
+        int sent = fill(plain);
+        SharedSender sender = SharedSender.of(plain);
+        ByteBuffer text = ByteBuffer.wrap(Texts.bytes("at last"));
+        var blocked = new Background<>(() -> sender.send(0, text, 3, 4, PATIENCE)).awaitParked();
+        assertEquals("last", Texts.receive(mailbox.receiver(), sent + 1).get(sent));
+        assertTrue(sender.isHandled(blocked.join()));
     }
 
     @Test

@@ -13,7 +13,7 @@ import net.openhft.chronicle.core.Jvm;
 
 /**
  * Shows one message and one claim at a time as Chronicle {@code Bytes}, in place and without allocating. Position 0 is
- * the start of the payload, and the capacity is its length. The views need no release.
+ * the start of the payload, and the capacity is its length. Do not release the views.
  *
  * <pre>{@code
  * BytesViews views = new BytesViews();

@@ -30,6 +30,7 @@ final class PayloadBytes extends VanillaBytes<Void> {
     /** Shows the payload as empty if this is writable, and as full if not. */
     PayloadBytes pointAt(ByteBuffer slot, int offset, int length) {
         store.pointAt(slot, offset, length);
+        lenient(false);
         readPosition = 0;
         writeLimit = length;
         uncheckedWritePosition(writable ? 0 : length);

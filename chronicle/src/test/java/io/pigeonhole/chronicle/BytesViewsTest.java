@@ -61,6 +61,16 @@ class BytesViewsTest {
     }
 
     @Test
+    void leniencyEndsWithItsMessage() {
+        sender.send(new byte[4]);
+        sender.send(new byte[4]);
+        assertEquals(1, receiver.poll(message -> views.of(message).lenient(true), 1));
+        assertThrows(
+                BufferUnderflowException.class,
+                () -> receiver.poll(message -> views.of(message).readLong()));
+    }
+
+    @Test
     void viewsAreInPlaceAndEndWithThePayload() {
         try (Claim claim = sender.tryClaim(0, 12)) {
             Bytes<?> bytes = views.of(claim).writeLong(42);

@@ -12,6 +12,8 @@ import org.agrona.concurrent.AgentTerminationException;
  *
  * <p>When the handler throws, the runner's error handler gets the exception and the next cycle gets the same message.
  * To drop it instead, as Aeron does, call {@link Receiver#skipFailed} from the error handler.
+ *
+ * <p>It never calls {@link Receiver#commit}. For manual commit, write an agent that polls, flushes and commits.
  */
 public final class ReceiverAgent implements Agent {
     private final String roleName;

@@ -70,8 +70,7 @@ public final class LockFile implements AutoCloseable {
             boolean usable = false;
             try {
                 if (file.references++ == 0) {
-                    file.inUse =
-                            file.tryLock(USERS + ThreadLocalRandom.current().nextLong(USER_BYTES), 1, true);
+                    file.startUsing();
                 }
                 usable = file.inUse != null && key.equals(FileId.keyOf(path));
             } finally {
@@ -128,12 +127,14 @@ public final class LockFile implements AutoCloseable {
             }
             stopUsing();
             try (FileLock all = tryLock(USERS, USER_BYTES, false)) {
-                if (all != null) {
-                    for (Path file : files) {
-                        Files.deleteIfExists(file);
-                    }
+                if (all == null) {
+                    startUsing(); // or until this is closed, other threads would take it for being deleted
+                    return false;
                 }
-                return all != null;
+                for (Path file : files) {
+                    Files.deleteIfExists(file);
+                }
+                return true;
             }
         }
     }
@@ -186,6 +187,10 @@ public final class LockFile implements AutoCloseable {
         } catch (OverlappingFileLockException e) {
             return true;
         }
+    }
+
+    private void startUsing() throws IOException {
+        inUse = tryLock(USERS + ThreadLocalRandom.current().nextLong(USER_BYTES), 1, true);
     }
 
     private void stopUsing() throws IOException {
