@@ -67,10 +67,11 @@ final class Crew implements AutoCloseable {
     private synchronized void remove() {
         if (!removed) {
             removed = true;
-            mailboxes.forEach(Mailbox::close); // or a receiver that is still running could bind a new bell
-            peers.forEach(Process::destroyForcibly);
-            peers.forEach(peer -> peer.onExit().join());
-            scratch.close();
+            try (scratch) {
+                peers.forEach(Process::destroyForcibly);
+                peers.forEach(peer -> peer.onExit().join());
+                mailboxes.forEach(Mailbox::close); // or a receiver that is still running could bind a new bell
+            }
         }
     }
 
