@@ -64,9 +64,13 @@ final class Dispatcher {
         if (roster != null) {
             roster.update(); // first, so that a handler that keeps throwing hides no event
         }
-        int handled = 0;
         SlotReader last = sweep.begin();
-        for (SlotReader reader = last; reader != null && handled < limit && !gate.isClosed(); ) {
+        if (last == null || limit == 0 || gate.isClosed()) {
+            return 0;
+        }
+        int handled = 0;
+        SlotReader reader = last;
+        do {
             reader = sweep.after(reader);
             if (reader.next()) {
                 sweep.serve(reader);
@@ -74,10 +78,7 @@ final class Dispatcher {
             } else {
                 reader.tidy();
             }
-            if (reader == last) {
-                break;
-            }
-        }
+        } while (reader != last && handled < limit && !gate.isClosed());
         return handled;
     }
 

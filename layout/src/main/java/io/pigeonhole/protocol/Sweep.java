@@ -51,7 +51,7 @@ public final class Sweep {
         readers[count - 1] = reader;
         quietAt = Arrays.copyOf(quietAt, count);
         lookAt(reader);
-        served = null; // so that the first poll starts with the first slot
+        served = null; // the turn starts again, so that a new receiver takes the slots in order
         listBusy();
     }
 
@@ -193,6 +193,7 @@ public final class Sweep {
         }
         long busy = word | cooling;
         SlotReader last = null;
+        SlotReader place = null;
         busyCount = 0;
         for (SlotReader reader : readers) {
             if ((busy & bitOf(reader)) != 0) {
@@ -203,10 +204,11 @@ public final class Sweep {
                 last = reader;
                 busyCount++;
             }
+            if (reader == served) {
+                place = last; // that slot, or if it has left, the one before it
+            }
         }
-        if (served == null || (busy & bitOf(served)) == 0) {
-            served = last;
-        }
+        served = place != null ? place : last;
     }
 
     private static long bitOf(SlotReader reader) {

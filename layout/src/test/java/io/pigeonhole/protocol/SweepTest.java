@@ -47,6 +47,15 @@ class SweepTest {
     }
 
     @Test
+    void theTurnGoesOnFromAServedSlotThatHasLeftTheSweep() {
+        flag.raise(bitOf(0) | bitOf(1));
+        sweep.begin();
+        sweep.serve(second.reader);
+        sweep.lower(bitOf(1));
+        assertEquals(List.of(62, 0), visits());
+    }
+
+    @Test
     void theShortCutYieldsToTheBackstopToAnotherBitAndToAChange() {
         flag.raise(bitOf(1));
         assertNull(sweep.beginShort(0));
