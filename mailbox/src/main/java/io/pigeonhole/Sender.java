@@ -320,6 +320,7 @@ public final class Sender implements AutoCloseable {
     }
 
     private static void checkRange(Object src, int offset, int length) {
+        Objects.requireNonNull(src, "the source is null");
         if (src instanceof ByteBuffer buffer) {
             Objects.checkFromIndexSize(offset, length, buffer.limit());
         } else if (src instanceof byte[] array) {

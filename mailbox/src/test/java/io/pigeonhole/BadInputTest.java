@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.testing.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ class BadInputTest extends MailboxFixture {
         assertFails(IllegalArgumentException.class, () -> sender.tryClaim(0, Integer.MAX_VALUE), "split");
         assertFails(IllegalArgumentException.class, () -> sender.tryClaim(0, -1), "-1");
         assertThrows(IndexOutOfBoundsException.class, () -> sender.trySend(0, new byte[4], 1, 4));
+        assertFails(NullPointerException.class, () -> sender.trySend(0, (byte[]) null, 0, 16), "source");
         Texts.send(sender, "fine");
         assertEquals(List.of("fine"), Texts.drain(mailbox.receiver()));
     }
@@ -40,6 +42,15 @@ class BadInputTest extends MailboxFixture {
         assertFails(IllegalArgumentException.class, () -> sender.tryClaim(tag, 0), "" + tag, "16777215");
         assertFails(IllegalArgumentException.class, () -> sender.trySend(tag, new byte[32], 0, 32), "" + tag);
         assertEquals(List.of("fine"), Texts.drain(mailbox.receiver()));
+    }
+
+    @Test
+    void aJvmOf32BitsIsRefused() {
+        List<String> command = Child.javaCommand(List.of("-Dsun.arch.data.model=32"), Peer.Main.class, box);
+        try (Child narrow = Child.start(new ProcessBuilder(command))) {
+            narrow.tell("receiver");
+            assertMentions(narrow.awaitLine("= "), "MailboxException", "use a 64-bit one");
+        }
     }
 
     @Test

@@ -91,6 +91,12 @@ public sealed class Region permits Ring, SlotState, Signals {
         words.put(index, value);
     }
 
+    final void putWordRelease(int index, long value) {
+        LongBuffer to = words;
+        VarHandle.releaseFence();
+        to.put(index, value);
+    }
+
     /** The index of the word at an offset. Like that of any ordered or atomic access, it must be a multiple of 8. */
     static int word(int offset) {
         return offset >>> 3;
@@ -103,9 +109,7 @@ public sealed class Region permits Ring, SlotState, Signals {
     }
 
     public void putLongRelease(int offset, long value) {
-        LongBuffer to = words;
-        VarHandle.releaseFence();
-        to.put(word(offset), value);
+        putWordRelease(word(offset), value);
     }
 
     public boolean compareAndSetLong(int offset, long expected, long value) {
@@ -138,14 +142,5 @@ public sealed class Region permits Ring, SlotState, Signals {
 
     public void putBytes(int offset, ByteBuffer src, int srcOffset, int length) {
         buffer.put(offset, src, srcOffset, length);
-    }
-
-    /** Copies to an aligned offset what {@link ShortCopy#suits}. */
-    final void putShortBytes(int offset, Object src, int srcOffset, int length) {
-        ShortCopy.words(words, word(offset), src, srcOffset, length);
-        if ((length & (Long.BYTES - 1)) != 0) {
-            int last = length - Long.BYTES;
-            buffer.putLong(offset + last, ShortCopy.word(src, srcOffset + last));
-        }
     }
 }

@@ -71,9 +71,9 @@ public final class Ring extends Region {
 
     /** Writes a whole frame of one line, whose payload {@link ShortCopy#suits}: the payload, then the trailer. */
     public void putLineRelease(long start, long trailer, Object src, int srcOffset) {
-        int at = payloadOffset(start + LINE);
-        putShortBytes(at, src, srcOffset, Frame.size(trailer));
-        putLongRelease(at + Frame.LINE_PAYLOAD, trailer);
+        int at = word(payloadOffset(start + LINE));
+        ShortCopy.copy(this, at, src, srcOffset, Frame.size(trailer));
+        putWordRelease(at + LINE_WORDS - 1, trailer); // [frame] release
     }
 
     /** Whether a sender could have written this trailer at this position. */

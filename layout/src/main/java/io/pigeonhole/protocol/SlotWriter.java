@@ -8,7 +8,7 @@ import java.lang.invoke.VarHandle;
 
 /**
  * The sender's side of a slot. Each {@link #claim} that succeeds is followed by one {@link #publish}, {@link #commit}
- * or {@link #abort}, and then by {@link GlobalFlag#raise}.
+ * or {@link #abort}; {@link #sendLine} does both steps at once. Then comes {@link GlobalFlag#raise}.
  */
 public final class SlotWriter {
     public static final int FULL = -1;
@@ -41,7 +41,7 @@ public final class SlotWriter {
      * needs no abort, as it cannot have reached a word that is read as a trailer.
      */
     public long sendLine(int tag, Object src, int offset, int size) {
-        ring.putLineRelease(position, Frame.message(tag, size), src, offset); // [frame] release
+        ring.putLineRelease(position, Frame.message(tag, size), src, offset);
         return advance(Frame.LINE);
     }
 

@@ -19,6 +19,13 @@ public final class Host {
         return Files.exists(BOOT_ID) ? UUID.fromString(Files.readString(BOOT_ID).strip()) : new UUID(0, 0);
     }
 
+    /** A 32-bit JVM may split an access to a long, and a peer would then see half of a trailer or a position. */
+    static void requireWholeWords() throws IOException {
+        if ("32".equals(System.getProperty("sun.arch.data.model"))) {
+            throw new IOException("this is a 32-bit JVM; use a 64-bit one");
+        }
+    }
+
     public static long pid() {
         return ProcessHandle.current().pid();
     }

@@ -47,12 +47,14 @@ public final class MappedFile {
 
     /** The file that is at this path now. */
     public static MappedFile at(Path path) throws IOException {
+        Host.requireWholeWords();
         return new MappedFile(
                 path, Files.readAttributes(path, BasicFileAttributes.class).fileKey());
     }
 
     /** Creates a private, sparse file. No part may be touched before it is {@linkplain #allocate allocated}. */
     public static MappedFile create(Path path, long bytes) throws IOException {
+        Host.requireWholeWords();
         FileAccess.createPrivateFile(path);
         MappedFile created = at(path);
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
