@@ -16,7 +16,7 @@ final class Slot {
     static final int CAPACITY = 8 * LINE;
 
     /** The sizes of payloads. */
-    static final int ONE_LINE = LINE - Frame.TRAILER;
+    static final int ONE_LINE = Frame.LINE_PAYLOAD;
 
     static final int TWO_LINES = ONE_LINE + LINE;
     static final int THREE_LINES = Ring.maxMessageBytes(CAPACITY);
