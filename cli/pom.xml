@@ -80,6 +80,10 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.pigeonhole.cli.Pigeonhole</mainClass>
+                  <manifestEntries>
+                    <!-- Raw addresses on JDK 24 and later. -->
+                    <Add-Exports>java.base/jdk.internal.misc</Add-Exports>
+                  </manifestEntries>
                 </transformer>
               </transformers>
             </configuration>

@@ -13,5 +13,33 @@
 
   <properties>
     <no.source.jars>false</no.source.jars>
+    <maven.compiler.release />
+    <maven.compiler.source>17</maven.compiler.source>
+    <maven.compiler.target>17</maven.compiler.target>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- No annotation silences javac about sun.misc.Unsafe. An option does, if javac is forked and has no release. -->
+          <fork>true</fork>
+          <executable>${java.home}/bin/javac</executable>
+          <compilerArgs combine.children="append">
+            <arg>-J-XX:VMOptionsFile=${project.basedir}/../.mvn/jvm.config</arg>
+            <arg>-XDignore.symbol.file</arg>
+            <arg>-Xlint:-options</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

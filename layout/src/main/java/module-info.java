@@ -1,6 +1,8 @@
 /** The bytes of a mailbox and the protocol on them. Internal to Pigeonhole: not an API. */
-@SuppressWarnings("module") // io.pigeonhole is compiled after this module
+@SuppressWarnings({"module", "requires-automatic"}) // io.pigeonhole is compiled after this module
 module io.pigeonhole.layout {
+    requires jdk.unsupported;
+    requires org.agrona;
     requires static org.jspecify;
 
     exports io.pigeonhole.layout to

@@ -18,25 +18,37 @@ import java.util.Objects;
  * }</pre>
  */
 public final class Claim implements AutoCloseable {
+    /** What a claim was taken from: a sender or a batch. */
+    interface Owner {
+        long commit(int tag, int length, int claimedLength);
+
+        void abort(int claimedLength);
+    }
+
     private static final int ENDED = -1;
 
-    private final Sender sender;
+    private final Owner owner;
     private final Region memory;
     private final ByteBuffer slotBuffer;
     private int tag;
     private int start;
     private int capacity = ENDED;
 
-    Claim(Sender sender, Region memory) {
-        this.sender = sender;
+    Claim(Owner owner, Region memory) {
+        this.owner = owner;
         this.memory = memory;
         this.slotBuffer = memory.view(0, memory.capacity());
     }
 
-    void open(int tag, int start, int capacity) {
+    Claim open(int tag, int start, int capacity) {
         this.tag = tag;
         this.start = start;
         this.capacity = capacity;
+        return this;
+    }
+
+    boolean isOpen() {
+        return capacity != ENDED;
     }
 
     /** The length that was claimed. */
@@ -106,7 +118,7 @@ public final class Claim implements AutoCloseable {
         return at(0, 0);
     }
 
-    /** Sends the first {@code length} bytes, and returns the message's position. */
+    /** Sends the first {@code length} bytes, or adds them to the claim's batch, and returns the message's position. */
     public long commit(int length) {
         int claimed = capacity();
         if (length < 0 || length > claimed) {
@@ -114,7 +126,7 @@ public final class Claim implements AutoCloseable {
                     "the length must be from 0 to the " + claimed + " bytes that were claimed, not " + length);
         }
         capacity = ENDED;
-        return sender.commit(tag, length, claimed);
+        return owner.commit(tag, length, claimed);
     }
 
     /** Aborts the claim, unless it has been committed. */
@@ -123,7 +135,7 @@ public final class Claim implements AutoCloseable {
         int claimed = capacity;
         if (claimed != ENDED) {
             capacity = ENDED;
-            sender.abort(claimed);
+            owner.abort(claimed);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.layout.MemoryPath;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,6 +73,15 @@ public final class Mailbox implements AutoCloseable {
      */
     public static boolean delete(Path directory) {
         return new MailboxDirectory(directory).delete();
+    }
+
+    /**
+     * Whether this JVM reaches shared memory by raw address, which is faster than through {@code ByteBuffer}. It does
+     * on JDK 17 to 23, and on later ones with {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}. The system
+     * property {@code pigeonhole.memory}, set to {@code raw} or {@code buffer}, forces either.
+     */
+    public static boolean usesRawAddresses() {
+        return MemoryPath.RAW;
     }
 
     /**

@@ -1,12 +1,13 @@
 package io.pigeonhole;
 
+import static io.pigeonhole.SendChecks.checkRange;
+
 import io.pigeonhole.layout.Frame;
-import io.pigeonhole.layout.Geometry;
-import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.PayloadCopy;
 import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.ShortCopy;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.protocol.BatchWriter;
 import io.pigeonhole.protocol.GlobalFlag;
 import io.pigeonhole.protocol.SlotWriter;
 import java.nio.ByteBuffer;
@@ -29,33 +30,38 @@ public final class Sender implements AutoCloseable {
     /** The largest tag. */
     public static final int MAX_TAG = Frame.MAX_TAG;
 
+    private static final int NO_ROOM = SlotWriter.FULL;
+
     final Gate gate;
     private final SenderSeat seat;
     private final SlotWriter writer;
     private final SlotState state;
-    private final Region memory;
-    private final ByteBuffer memoryForAgrona;
+    private final Ring ring;
+    private final ByteBuffer ringForAgrona;
     private final GlobalFlag flag;
     private final long bit;
     private final long epoch;
     private final int maxMessageBytes;
     private final Claim claim;
+    private final Batch batch;
     private final Wait wait = new Wait();
     private @Nullable SharedSender shared;
 
     Sender(SenderSeat seat) {
         this.seat = seat;
-        this.gate =
-                new Gate(seat, " has an open claim or is in use by another thread; commit or close the claim first");
+        this.gate = new Gate(
+                seat,
+                " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first");
         this.state = seat.state;
         this.writer = new SlotWriter(seat.ring, state, seat.start);
-        this.memory = seat.ring;
-        this.memoryForAgrona = memory.view(0, memory.capacity());
+        this.ring = seat.ring;
+        this.ringForAgrona = ring.view(0, ring.capacity());
         this.flag = new GlobalFlag(seat.files.signals);
         this.bit = Signals.bitOf(seat.slot);
         this.epoch = seat.epoch;
         this.maxMessageBytes = seat.ring.maxMessageBytes();
-        this.claim = new Claim(this, memory);
+        this.claim = new Claim(new OwnClaim(), ring);
+        this.batch = new Batch(this, new BatchWriter(writer, ring), ring);
     }
 
     /**
@@ -67,17 +73,23 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxException if the slot is out of service
      */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
-        return write(tag, src, offset, length);
+        checkRange(src, offset, length);
+        int at = tryReserve(tag, length);
+        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
     }
 
     /** As {@link #trySend(int, ByteBuffer, int, int)}, from an array. */
     public long trySend(int tag, byte[] src, int offset, int length) {
-        return write(tag, src, offset, length);
+        checkRange(src, offset, length);
+        int at = tryReserve(tag, length);
+        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
     }
 
     /** As {@link #trySend(int, ByteBuffer, int, int)}, from an Agrona buffer. */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
-        return write(tag, src, offset, length);
+        checkRange(src, offset, length);
+        int at = tryReserve(tag, length);
+        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
     }
 
     /** Sends a message with tag 0, waiting for room for as long as it takes, and returns its position. */
@@ -91,17 +103,20 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
      */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
-        return writeWaiting(tag, src, offset, length, timeout);
+        checkRange(src, offset, length);
+        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
     }
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
-        return writeWaiting(tag, src, offset, length, timeout);
+        checkRange(src, offset, length);
+        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
     }
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
-        return writeWaiting(tag, src, offset, length, timeout);
+        checkRange(src, offset, length);
+        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
     }
 
     /**
@@ -111,7 +126,8 @@ public final class Sender implements AutoCloseable {
      * @return this sender's one reused claim, or null if the slot has no room
      */
     public @Nullable Claim tryClaim(int tag, int maxLength) {
-        return write(tag, claim, 0, maxLength) == FULL ? null : claim;
+        int at = tryReserve(tag, maxLength);
+        return at == NO_ROOM ? null : claim.open(tag, at, maxLength);
     }
 
     /**
@@ -120,8 +136,44 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxTimeoutException if the slot stayed full
      */
     public Claim claim(int tag, int maxLength, Duration timeout) {
-        writeWaiting(tag, claim, 0, maxLength, timeout);
-        return claim;
+        return claim.open(tag, reserve(tag, maxLength, timeout), maxLength);
+    }
+
+    /**
+     * Reserves room for several messages that arrive all or not at all. Nothing else can be sent until the batch is
+     * committed or closed. Room that the batch does not use stays free.
+     *
+     * @param maxMessages the most messages that will be added, at least 1
+     * @param maxBytes the most that their payloads will add up to
+     * @return this sender's one reused batch, or null if the slot has no room
+     * @throws IllegalArgumentException giving the limit, if such a batch can never fit. Its payloads, with 71 bytes for
+     *     each message, may take a quarter of the slot
+     * @throws MailboxException if the slot is out of service
+     */
+    public @Nullable Batch tryBatch(int maxMessages, int maxBytes) {
+        int room = SendChecks.roomForBatch(maxMessages, maxBytes, ring, seat);
+        gate.enter();
+        if (state.isHeldBy(epoch) && batch.open(room, maxMessages, maxBytes)) {
+            return batch;
+        }
+        refuse();
+        return null;
+    }
+
+    /**
+     * As {@link #tryBatch}, waiting for room.
+     *
+     * @throws MailboxTimeoutException if the slot stayed full
+     */
+    public Batch batch(int maxMessages, int maxBytes, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
+        if (tryBatch(maxMessages, maxBytes) == null) {
+            wait.begin(timeout);
+            do {
+                awaitRoom(wait);
+            } while (tryBatch(maxMessages, maxBytes) == null);
+        }
+        return batch;
     }
 
     /**
@@ -198,17 +250,6 @@ public final class Sender implements AutoCloseable {
         return shared;
     }
 
-    long commit(int tag, int length, int claimedLength) {
-        gate.adopt();
-        return end(writer.commit(tag, length, claimedLength));
-    }
-
-    void abort(int claimedLength) {
-        gate.adopt();
-        writer.abort(claimedLength);
-        end(0);
-    }
-
     void awaitRoom(Wait pace) {
         if (!pace.pauseOn(seat.files)) {
             throw timeout("slot " + seat.slot + " of " + seat.files + " is still full after " + pace);
@@ -224,82 +265,42 @@ public final class Sender implements AutoCloseable {
         }
     }
 
-    private long writeWaiting(int tag, Object src, int offset, int length, Duration timeout) {
+    /** Returns the payload's offset, and then stays inside the gate until {@link #end}; or {@link #NO_ROOM}. */
+    private int tryReserve(int tag, int length) {
+        SendChecks.checkTag(tag);
+        if (length < 0 || length > maxMessageBytes) {
+            throw SendChecks.badLength(length, maxMessageBytes, seat);
+        }
+        gate.enter();
+        int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
+        if (at == NO_ROOM) {
+            refuse();
+        }
+        return at;
+    }
+
+    private int reserve(int tag, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position = write(tag, src, offset, length);
-        if (position == FULL) {
+        int at = tryReserve(tag, length);
+        if (at == NO_ROOM) {
             wait.begin(timeout);
             do {
                 awaitRoom(wait);
-                position = write(tag, src, offset, length);
-            } while (position == FULL);
+                at = tryReserve(tag, length);
+            } while (at == NO_ROOM);
         }
-        return position;
+        return at;
     }
 
-    /**
-     * Sends from an array or a buffer, or opens the claim and leaves the gate entered. A payload of one line takes a
-     * short cut, which leaves the check of its range to the copy.
-     *
-     * <p>The error messages are here to keep this above the 325 bytecodes that HotSpot will inline. Inlined under a
-     * handler that replies, it would pass the limit on depth, and each access to memory would become a call.
-     */
-    long write(int tag, Object src, int offset, int length) {
-        if (ShortCopy.suits(offset, length)
-                && (tag & ~MAX_TAG) == 0
-                && (src instanceof ByteBuffer || src instanceof byte[])) {
-            gate.enter();
-            if (state.isHeldBy(epoch) && writer.hasLine()) {
-                long position;
-                try {
-                    position = writer.sendLine(tag, src, offset, length);
-                } catch (RuntimeException | Error e) {
-                    gate.exit();
-                    checkRange(src, offset, length);
-                    throw e;
-                }
-                return end(position);
-            }
-            gate.exit();
-        }
-        checkRange(src, offset, length);
-        if ((tag & ~MAX_TAG) != 0) {
-            throw new IllegalArgumentException("the tag must be from 0 to " + MAX_TAG + ", not " + tag);
-        }
-        if (length < 0) {
-            throw new IllegalArgumentException("the length must be from 0 to " + maxMessageBytes + ", not " + length);
-        }
-        if (length > maxMessageBytes) {
-            throw new IllegalArgumentException(
-                    "a message of " + length + " bytes is above the limit of " + maxMessageBytes
-                            + " in " + seat.files + ", a quarter of a slot; "
-                            + (length > Ring.maxMessageBytes(Geometry.MAX_SLOT_BYTES)
-                                    ? "split it, as even the largest MailboxOptions.withSlotBytes cannot hold it"
-                                    : "create the mailbox with MailboxOptions.withSlotBytes("
-                                            + Integer.highestOneBit(length - 1) * 8 + ") or more"));
-        }
-        return writeFrame(tag, src, offset, length);
+    /** Leaves the gate with nothing reserved, and throws if the cause is worse than a full slot. */
+    private void refuse() {
+        gate.exit();
+        checkHeld();
     }
 
-    private long writeFrame(int tag, Object src, int offset, int length) {
-        gate.enter();
-        int at = state.isHeldBy(epoch) ? writer.claim(length) : SlotWriter.FULL;
-        if (at == SlotWriter.FULL) {
-            gate.exit();
-            checkHeld();
-            return FULL;
-        }
+    private long copyAndPublish(int at, int tag, ByteBuffer src, int offset, int length) {
         try {
-            if (src instanceof ByteBuffer buffer) {
-                memory.putBytes(at, buffer, offset, length);
-            } else if (src instanceof byte[] array) {
-                memory.putBytes(at, array, offset, length);
-            } else if (src instanceof Claim reused) {
-                reused.open(tag, at, length);
-                return 0;
-            } else {
-                ((DirectBuffer) src).getBytes(offset, memoryForAgrona, at, length);
-            }
+            PayloadCopy.copy(ring, at, src, offset, length);
         } catch (RuntimeException | Error e) {
             abort(length);
             throw e;
@@ -307,8 +308,34 @@ public final class Sender implements AutoCloseable {
         return end(writer.publish(tag, length));
     }
 
+    private long copyAndPublish(int at, int tag, byte[] src, int offset, int length) {
+        try {
+            PayloadCopy.copy(ring, at, src, offset, length);
+        } catch (RuntimeException | Error e) {
+            abort(length);
+            throw e;
+        }
+        return end(writer.publish(tag, length));
+    }
+
+    private long copyAndPublish(int at, int tag, DirectBuffer src, int offset, int length) {
+        try {
+            src.getBytes(offset, ringForAgrona, at, length);
+        } catch (RuntimeException | Error e) {
+            abort(length);
+            throw e;
+        }
+        return end(writer.publish(tag, length));
+    }
+
+    private void abort(int claimedLength) {
+        gate.adopt();
+        writer.abort(claimedLength);
+        end(0);
+    }
+
     /** Tells the receiver of what was published, and leaves the gate. */
-    private long end(long position) {
+    long end(long position) {
         try {
             if (flag.raise(bit)) {
                 seat.ringBell();
@@ -316,17 +343,6 @@ public final class Sender implements AutoCloseable {
             return position;
         } finally {
             gate.exit();
-        }
-    }
-
-    private static void checkRange(Object src, int offset, int length) {
-        Objects.requireNonNull(src, "the source is null");
-        if (src instanceof ByteBuffer buffer) {
-            Objects.checkFromIndexSize(offset, length, buffer.limit());
-        } else if (src instanceof byte[] array) {
-            Objects.checkFromIndexSize(offset, length, array.length);
-        } else if (!(src instanceof Claim)) {
-            Objects.checkFromIndexSize(offset, length, ((DirectBuffer) src).capacity());
         }
     }
 
@@ -340,5 +356,18 @@ public final class Sender implements AutoCloseable {
     private MailboxTimeoutException timeout(String what) {
         return new MailboxTimeoutException(
                 what + (hasReceiver() ? ": the receiver is attached but slow" : ": no receiver is attached"));
+    }
+
+    private final class OwnClaim implements Claim.Owner {
+        @Override
+        public long commit(int tag, int length, int claimedLength) {
+            gate.adopt();
+            return end(writer.commit(tag, length, claimedLength));
+        }
+
+        @Override
+        public void abort(int claimedLength) {
+            Sender.this.abort(claimedLength);
+        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sender for pools and virtual threads. Each thread's messages keep their order. Threads take turns by a lock that is
@@ -47,17 +48,32 @@ public final class SharedSender implements AutoCloseable {
 
     /** See {@link Sender#send(int, ByteBuffer, int, int, Duration)}. Waiting does not count as a refusal. */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
-        return writeWaiting(tag, src, offset, length, timeout);
+        Objects.requireNonNull(timeout, "timeout");
+        long position;
+        for (Wait wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
+            wait = awaitRoom(wait, timeout);
+        }
+        return position;
     }
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
-        return writeWaiting(tag, src, offset, length, timeout);
+        Objects.requireNonNull(timeout, "timeout");
+        long position;
+        for (Wait wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
+            wait = awaitRoom(wait, timeout);
+        }
+        return position;
     }
 
     /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
-        return writeWaiting(tag, src, offset, length, timeout);
+        Objects.requireNonNull(timeout, "timeout");
+        long position;
+        for (Wait wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
+            wait = awaitRoom(wait, timeout);
+        }
+        return position;
     }
 
     /** How many calls of {@code trySend} have returned {@link Sender#FULL}. */
@@ -91,23 +107,35 @@ public final class SharedSender implements AutoCloseable {
         sender.close();
     }
 
-    private long writeWaiting(int tag, Object src, int offset, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        long position = write(tag, src, offset, length);
-        if (position == Sender.FULL) {
-            Wait wait = new Wait().begin(timeout); // each waiting thread needs its own
-            do {
-                sender.awaitRoom(wait);
-                position = write(tag, src, offset, length);
-            } while (position == Sender.FULL);
-        }
-        return position;
+    /** Pauses once. Each waiting thread needs a wait of its own, which its first pause makes. */
+    private Wait awaitRoom(@Nullable Wait begun, Duration timeout) {
+        Wait wait = begun != null ? begun : new Wait().begin(timeout);
+        sender.awaitRoom(wait);
+        return wait;
     }
 
-    private long write(int tag, Object src, int offset, int length) {
+    private long write(int tag, ByteBuffer src, int offset, int length) {
         lock.lock();
         try {
-            return sender.write(tag, src, offset, length);
+            return sender.trySend(tag, src, offset, length);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private long write(int tag, byte[] src, int offset, int length) {
+        lock.lock();
+        try {
+            return sender.trySend(tag, src, offset, length);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private long write(int tag, DirectBuffer src, int offset, int length) {
+        lock.lock();
+        try {
+            return sender.trySend(tag, src, offset, length);
         } finally {
             lock.unlock();
         }

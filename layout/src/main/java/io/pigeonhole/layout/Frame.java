@@ -16,6 +16,9 @@ public final class Frame {
     /** The largest payload of a frame of one line. */
     public static final int LINE_PAYLOAD = LINE - TRAILER;
 
+    /** The most that a frame adds to its payload. */
+    public static final int MAX_OVERHEAD = TRAILER + LINE - 1;
+
     public static final int MAX_TAG = (1 << 24) - 1;
 
     /** The kinds. A further one needs a required feature bit in the {@link Header}. */
@@ -30,7 +33,7 @@ public final class Frame {
 
     /** The length of the frame that holds a payload of this size. */
     public static int bytes(int size) {
-        return (size + TRAILER + LINE - 1) & -LINE;
+        return (size + MAX_OVERHEAD) & -LINE;
     }
 
     public static long message(int tag, int size) {

@@ -1,22 +1,31 @@
 package io.pigeonhole.layout;
 
+import static io.pigeonhole.layout.MemoryPath.RAW;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.nio.MappedByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds-checked shared memory, with the ordering in each method's name. A region keeps its mapping alive and nothing
  * unmaps by hand, so it cannot touch unmapped memory.
+ *
+ * <p>The commonest accesses go by raw address if the {@link MemoryPath} allows, and the rest through the buffer. Every
+ * public method checks its bounds on both paths. The word accessors do not: they serve the layouts, whose offsets are
+ * constants or masked.
  *
  * <p>An acquire or a release is a fence beside a plain access to an aligned word, which a 64-bit JVM never splits. That
  * takes about half the instructions of a {@code VarHandle} view, which serves only for the atomics.
  *
  * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // a finally block would add only bytecodes, which count against inlining
 public sealed class Region permits Ring, SlotState, Signals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
 
@@ -26,19 +35,31 @@ public sealed class Region permits Ring, SlotState, Signals {
     /** The same memory, as aligned words. */
     private final LongBuffer words;
 
-    /** Takes over a direct buffer, whose position, limit and order nobody else will change. */
+    private final long address;
+    private final int capacity;
+
+    /** Takes over a direct, writable buffer, whose position, limit and order nobody else will change. */
     public Region(ByteBuffer buffer) {
+        if (buffer.isReadOnly() || (RAW && !Raw.ownsItsMemory(buffer))) {
+            throw new IllegalArgumentException("a region needs writable memory that lasts as long as its buffer");
+        }
         this.buffer = (MappedByteBuffer) buffer.order(LITTLE_ENDIAN);
-        this.words = view(0, buffer.capacity()).asLongBuffer();
+        this.capacity = buffer.capacity();
+        this.words = view(0, capacity).asLongBuffer();
+        this.address = RAW ? Raw.addressOf(buffer) : 0;
     }
 
-    Region(Region region) {
+    /** Views a region as a layout that needs so many bytes. */
+    Region(Region region, int bytes) {
+        Objects.checkFromIndexSize(0, bytes, region.capacity);
         this.buffer = region.buffer;
+        this.capacity = region.capacity;
         this.words = region.words;
+        this.address = region.address;
     }
 
     public int capacity() {
-        return buffer.capacity();
+        return capacity;
     }
 
     public Region slice(int offset, int length) {
@@ -67,34 +88,77 @@ public sealed class Region permits Ring, SlotState, Signals {
     }
 
     public int getInt(int offset) {
-        return buffer.getInt(offset);
+        int value = RAW ? Raw.getInt(addressOf(offset, Integer.BYTES)) : buffer.getInt(offset);
+        Reference.reachabilityFence(this);
+        return value;
     }
 
     public void putInt(int offset, int value) {
-        buffer.putInt(offset, value);
+        if (RAW) {
+            Raw.putInt(addressOf(offset, Integer.BYTES), value);
+            Reference.reachabilityFence(this);
+        } else {
+            buffer.putInt(offset, value);
+        }
     }
 
     public long getLong(int offset) {
-        return buffer.getLong(offset);
+        long value = RAW ? Raw.getLong(null, addressOf(offset, Long.BYTES)) : buffer.getLong(offset);
+        Reference.reachabilityFence(this);
+        return value;
     }
 
     public void putLong(int offset, long value) {
-        buffer.putLong(offset, value);
+        if (RAW) {
+            Raw.putLong(addressOf(offset, Long.BYTES), value);
+            Reference.reachabilityFence(this);
+        } else {
+            buffer.putLong(offset, value);
+        }
     }
 
-    /** The long at this index, which counts words. The JIT hoists the bounds check out of a loop over those. */
+    private long addressOf(int offset, int bytes) {
+        return address + Objects.checkIndex(offset, capacity - bytes + 1);
+    }
+
+    /** The long at this index, which counts words. The JIT hoists a buffer's bounds check out of a loop over those. */
     final long getWord(int index) {
-        return words.get(index);
+        long value = RAW ? Raw.getLong(null, address + ((long) index << 3)) : words.get(index);
+        Reference.reachabilityFence(this);
+        return value;
+    }
+
+    final long getWordAcquire(int index) {
+        long value = getWord(index);
+        VarHandle.acquireFence();
+        return value;
     }
 
     final void putWord(int index, long value) {
-        words.put(index, value);
+        if (RAW) {
+            Raw.putLong(address + ((long) index << 3), value);
+            Reference.reachabilityFence(this);
+        } else {
+            words.put(index, value);
+        }
     }
 
     final void putWordRelease(int index, long value) {
+        long at = address + ((long) index << 3); // what is loaded after a fence is loaded anew
         LongBuffer to = words;
         VarHandle.releaseFence();
-        to.put(index, value);
+        if (RAW) {
+            Raw.putLong(at, value);
+            Reference.reachabilityFence(this);
+        } else {
+            to.put(index, value);
+        }
+    }
+
+    /** Copies from a raw source, with no check of either range. */
+    final void putRaw(int offset, @Nullable Object base, long from, int length) {
+        Raw.copy(base, from, address + offset, length);
+        Reference.reachabilityFence(this);
     }
 
     /** The index of the word at an offset. Like that of any ordered or atomic access, it must be a multiple of 8. */
@@ -103,13 +167,15 @@ public sealed class Region permits Ring, SlotState, Signals {
     }
 
     public long getLongAcquire(int offset) {
-        long value = words.get(word(offset));
-        VarHandle.acquireFence();
-        return value;
+        return getWordAcquire(checkedWord(offset));
     }
 
     public void putLongRelease(int offset, long value) {
-        putWordRelease(word(offset), value);
+        putWordRelease(checkedWord(offset), value);
+    }
+
+    private int checkedWord(int offset) {
+        return Objects.checkIndex(word(offset), word(capacity));
     }
 
     public boolean compareAndSetLong(int offset, long expected, long value) {

@@ -16,14 +16,14 @@ import static io.pigeonhole.layout.Frame.TRAILER;
  */
 public final class Ring extends Region {
     private static final int LINE_WORDS = LINE / Long.BYTES;
-    private static final int MIN_LED = 8 * LINE;
-    private static final int MAX_LED = 40 * LINE;
+    private static final int MIN_PREFETCHED = 8 * LINE;
+    private static final int MAX_PREFETCHED = 40 * LINE;
 
     private final int mask;
 
     /** Wraps a region whose capacity is a power of two, and at least four lines. */
     public Ring(Region region) {
-        super(region);
+        super(region, 4 * LINE);
         this.mask = region.capacity() - 1;
     }
 
@@ -34,6 +34,10 @@ public final class Ring extends Region {
 
     public int maxMessageBytes() {
         return maxMessageBytes(capacity());
+    }
+
+    public int maxFrameBytes() {
+        return Frame.bytes(maxMessageBytes());
     }
 
     /** The offset of the payload of the frame that ends at this position. */
@@ -58,7 +62,7 @@ public final class Ring extends Region {
 
     /** The trailer of the frame that starts at this position, or 0 if there is none yet. */
     public long trailerAcquire(long start) {
-        return getLongAcquire(trailerOffset(start));
+        return getWordAcquire(word(trailerOffset(start)));
     }
 
     public long trailer(long start) {
@@ -66,14 +70,12 @@ public final class Ring extends Region {
     }
 
     public void putTrailerRelease(long start, long trailer) {
-        putLongRelease(trailerOffset(start), trailer);
+        putWordRelease(word(trailerOffset(start)), trailer);
     }
 
-    /** Writes a whole frame of one line, whose payload {@link ShortCopy#suits}: the payload, then the trailer. */
-    public void putLineRelease(long start, long trailer, Object src, int srcOffset) {
-        int at = word(payloadOffset(start + LINE));
-        ShortCopy.copy(this, at, src, srcOffset, Frame.size(trailer));
-        putWordRelease(at + LINE_WORDS - 1, trailer); // [frame] release
+    /** Stores a trailer that the receiver cannot reach before a later release. */
+    public void putTrailer(long start, long trailer) {
+        putWord(word(trailerOffset(start)), trailer);
     }
 
     /** Whether a sender could have written this trailer at this position. */
@@ -81,7 +83,7 @@ public final class Ring extends Region {
         int size = Frame.size(trailer);
         int largest = switch (Frame.kind(trailer)) {
             case Frame.MESSAGE -> maxMessageBytes();
-            case Frame.PADDING -> Frame.bytes(maxMessageBytes()) - TRAILER;
+            case Frame.PADDING -> maxFrameBytes() - TRAILER;
             default -> -1;
         };
         return size >= 0 && size <= largest && start + Frame.bytes(size) <= nextWrap(start);
@@ -101,14 +103,14 @@ public final class Ring extends Region {
 
     /**
      * Whether to touch a frame's lines from the top down before using it. Frames descend while their payloads ascend,
-     * which at these sizes leads the hardware's prefetcher astray. It helps only if both sides do it.
+     * which at these sizes misleads the hardware's prefetcher. It helps only if both sides do it.
      */
-    public static boolean needsLeading(int frameBytes) {
-        return frameBytes > MIN_LED && frameBytes <= MAX_LED;
+    public static boolean needsPrefetch(int frameBytes) {
+        return frameBytes > MIN_PREFETCHED && frameBytes <= MAX_PREFETCHED;
     }
 
     /** Stores to each line below the trailer's, top down. */
-    public void leadStores(int payloadOffset, int frameBytes) {
+    public void prefetchForWriting(int payloadOffset, int frameBytes) {
         int first = word(payloadOffset);
         for (int at = first + word(frameBytes) - 2 * LINE_WORDS; at >= first; at -= LINE_WORDS) {
             putWord(at, 0);
@@ -116,7 +118,7 @@ public final class Ring extends Region {
     }
 
     /** Loads from each line below the trailer's, top down. Keep the result, or the JIT will drop the loads. */
-    public long leadLoads(int payloadOffset, int frameBytes) {
+    public long prefetchForReading(int payloadOffset, int frameBytes) {
         long sum = 0;
         int first = word(payloadOffset);
         for (int at = first + word(frameBytes) - 2 * LINE_WORDS; at >= first; at -= LINE_WORDS) {

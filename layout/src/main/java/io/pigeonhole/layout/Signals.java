@@ -24,7 +24,7 @@ public final class Signals extends Region {
     private static final int RECEIVER_PID = RECEIVER_EPOCH + Long.BYTES;
 
     public Signals(Region region) {
-        super(region);
+        super(region, BYTES);
     }
 
     public static long bitOf(int slot) {
@@ -32,7 +32,7 @@ public final class Signals extends Region {
     }
 
     public long flagAcquire() {
-        return getLongAcquire(FLAG);
+        return getWordAcquire(word(FLAG));
     }
 
     /** Whether both words are as they were, in plain loads: nothing is read on their word. */
@@ -53,7 +53,7 @@ public final class Signals extends Region {
     }
 
     public long changesAcquire() {
-        return getLongAcquire(CHANGES);
+        return getWordAcquire(word(CHANGES));
     }
 
     public void countChange() {
@@ -61,7 +61,7 @@ public final class Signals extends Region {
     }
 
     public long receiverEpochAcquire() {
-        return getLongAcquire(RECEIVER_EPOCH);
+        return getWordAcquire(word(RECEIVER_EPOCH));
     }
 
     public long receiverPid() {
@@ -71,6 +71,6 @@ public final class Signals extends Region {
     /** Only the holder of the receiver's lock may call it. */
     public void putReceiverRelease(long epoch, long pid) {
         putLong(RECEIVER_PID, pid);
-        putLongRelease(RECEIVER_EPOCH, epoch);
+        putWordRelease(word(RECEIVER_EPOCH), epoch);
     }
 }

@@ -27,7 +27,7 @@ public final class SlotState extends Region {
     private static final long MAX_POSITION = 1L << 62;
 
     public SlotState(Region region) {
-        super(region);
+        super(region, BYTES);
     }
 
     /** Whether a word read from shared memory can be a position. */
@@ -36,7 +36,7 @@ public final class SlotState extends Region {
     }
 
     public long epoch() {
-        return getLongAcquire(TENANCY) >>> EPOCH_SHIFT;
+        return getWordAcquire(word(TENANCY)) >>> EPOCH_SHIFT;
     }
 
     /** Publishes the next {@link Tenant}. Only the holder of the slot's lock may call it. */
@@ -50,7 +50,7 @@ public final class SlotState extends Region {
     }
 
     public boolean isInService() {
-        return (getLongAcquire(TENANCY) & FAULT_MASK) == 0;
+        return (getWordAcquire(word(TENANCY)) & FAULT_MASK) == 0;
     }
 
     public void takeOutOfService() {
@@ -58,34 +58,34 @@ public final class SlotState extends Region {
     }
 
     public long positionAcquire() {
-        return getLongAcquire(POSITION);
+        return getWordAcquire(word(POSITION));
     }
 
     public void putPositionRelease(long position) {
-        putLongRelease(POSITION, position);
+        putWordRelease(word(POSITION), position);
     }
 
     public long handledAcquire() {
-        return getLongAcquire(HANDLED);
+        return getWordAcquire(word(HANDLED));
     }
 
     public void putHandledRelease(long position) {
-        putLongRelease(HANDLED, position);
+        putWordRelease(word(HANDLED), position);
     }
 
     public long deliveredAcquire() {
-        return getLongAcquire(DELIVERED);
+        return getWordAcquire(word(DELIVERED));
     }
 
     public void putDeliveredRelease(long position) {
-        putLongRelease(DELIVERED, position);
+        putWordRelease(word(DELIVERED), position);
     }
 
     public long freedAcquire() {
-        return getLongAcquire(FREED);
+        return getWordAcquire(word(FREED));
     }
 
     public void putFreedRelease(long position) {
-        putLongRelease(FREED, position);
+        putWordRelease(word(FREED), position);
     }
 }

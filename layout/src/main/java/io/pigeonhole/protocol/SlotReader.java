@@ -15,7 +15,7 @@ import java.lang.invoke.VarHandle;
  */
 public final class SlotReader {
     private static final int MAX_CHUNK = 16 << 10;
-    private static final int IDLE_CHUNK = 16 * LINE;
+    private static final int IDLE_CHUNK = 4 * LINE;
 
     private final int slot;
     private final Ring ring;
@@ -34,11 +34,14 @@ public final class SlotReader {
     private long trailer;
     private long end;
 
+    /** Where the cursor stood when {@link #tidy} last looked ahead. */
+    private long lookedAheadAt;
+
     /** The {@link Sweep}'s link in its circle of busy slots. */
     SlotReader nextBusy = this;
 
     @SuppressWarnings("unused") // keeps the JIT from dropping the loads
-    private long led;
+    private long prefetched;
 
     /** Goes on from where the last receiver stopped, and finishes its clearing. */
     public SlotReader(int slot, Ring ring, SlotState state) {
@@ -149,10 +152,19 @@ public final class SlotReader {
     }
 
     /**
-     * Clears a few lines, for a caller with nothing better to do. A whole chunk would stand in the way of a reply, and
-     * clearing after each message would slow every round trip.
+     * Prepares for the next message, for a caller with nothing better to do.
+     *
+     * <p>After that message, {@link #next} will look at the trailer behind it, and a reply would wait while that line
+     * comes from memory. So this loads it now, guessing that the message will be as long as the last one.
+     *
+     * <p>It also clears a few lines. A whole chunk would stand in the way of a reply, and clearing after each message
+     * would slow every round trip.
      */
     public void tidy() {
+        if (lookedAheadAt != position) {
+            lookedAheadAt = position;
+            prefetched = ring.trailer(position + Frame.bytes(size()));
+        }
         if (handled - freed >= IDLE_CHUNK) {
             free(freed + IDLE_CHUNK);
         }
@@ -193,8 +205,8 @@ public final class SlotReader {
     private boolean hold(long found, int bytes) {
         trailer = found;
         end = position + bytes;
-        if (Ring.needsLeading(bytes)) {
-            led = ring.leadLoads(payloadOffset(), bytes);
+        if (Ring.needsPrefetch(bytes)) {
+            prefetched = ring.prefetchForReading(payloadOffset(), bytes);
         }
         return true;
     }

@@ -43,9 +43,9 @@ public final class SlotRecovery {
     public static long takeOver(Ring ring, SlotState state) {
         long position = resume(ring, state);
         if (position != CORRUPT) {
-            // An unfinished payload is at most one frame long, and its words would be read as trailers.
+            // An unfinished payload or batch is at most one frame long, and its words would be read as trailers.
             long limit = ring.limit(state.freedAcquire()); // [freed] acquire
-            ring.clear(position, Math.max(position, Math.min(position + Frame.bytes(ring.maxMessageBytes()), limit)));
+            ring.clear(position, Math.max(position, Math.min(position + ring.maxFrameBytes(), limit)));
         }
         return position;
     }

@@ -2,13 +2,12 @@ package io.pigeonhole.protocol;
 
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.ShortCopy;
 import io.pigeonhole.layout.SlotState;
 import java.lang.invoke.VarHandle;
 
 /**
  * The sender's side of a slot. Each {@link #claim} that succeeds is followed by one {@link #publish}, {@link #commit}
- * or {@link #abort}; {@link #sendLine} does both steps at once. Then comes {@link GlobalFlag#raise}.
+ * or {@link #abort}. Then comes {@link GlobalFlag#raise}.
  */
 public final class SlotWriter {
     public static final int FULL = -1;
@@ -31,29 +30,15 @@ public final class SlotWriter {
         return position;
     }
 
-    /** Whether {@link #sendLine} has room. If not, {@link #claim} may yet find some. */
-    public boolean hasLine() {
-        return position < limit;
-    }
-
-    /**
-     * Claims, copies and publishes a payload that {@link ShortCopy#suits}, and returns its position. A copy that throws
-     * needs no abort, as it cannot have reached a word that is read as a trailer.
-     */
-    public long sendLine(int tag, Object src, int offset, int size) {
-        ring.putLineRelease(position, Frame.message(tag, size), src, offset);
-        return advance(Frame.LINE);
-    }
-
     /** Finds room for a payload, and returns its offset in the ring, or {@link #FULL}. */
     public int claim(int size) {
         int bytes = Frame.bytes(size);
-        if (position + bytes > limit && !makeRoom(bytes)) {
+        if (!reserve(bytes)) {
             return FULL;
         }
         int offset = ring.payloadOffset(position + bytes);
-        if (Ring.needsLeading(bytes)) {
-            ring.leadStores(offset, bytes);
+        if (Ring.needsPrefetch(bytes)) {
+            ring.prefetchForWriting(offset, bytes);
         }
         return offset;
     }
@@ -80,17 +65,18 @@ public final class SlotWriter {
         pad(Frame.bytes(claimedSize));
     }
 
-    private void pad(int bytes) {
+    /** Whether so many bytes from {@link #position} are free and in one piece. It pads up to the wrap if need be. */
+    boolean reserve(int bytes) {
+        return position + bytes <= limit || makeRoom(bytes);
+    }
+
+    void pad(int bytes) {
         append(Frame.padding(bytes), bytes);
     }
 
-    private long append(long trailer, int bytes) {
-        ring.putTrailerRelease(position, trailer); // [frame] release
-        return advance(bytes);
-    }
-
-    private long advance(int bytes) {
+    long append(long trailer, int bytes) {
         long end = position + bytes;
+        ring.putTrailerRelease(position, trailer); // [frame] release
         position = end;
         state.putPositionRelease(end); // [position] release
         VarHandle.storeStoreFence(); // the next payload follows, so a death leaves at most one frame unfinished

@@ -8,8 +8,6 @@ import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.SlotReader;
 import io.pigeonhole.protocol.SlotWriter;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /** A slot of eight lines with the shipped writer and reader on it. Every word of a payload repeats its tag. */
 final class Slot {
@@ -32,8 +30,6 @@ final class Slot {
     static final int HANDLED = Slab.offsetWrittenBy(region -> new SlotState(region).putHandledRelease(1));
     static final int FREED = Slab.offsetWrittenBy(region -> new SlotState(region).putFreedRelease(1));
 
-    private static final ByteBuffer[] LINES = {lineOf(0), lineOf(FIRST), lineOf(SECOND)};
-
     final Region memory = Slab.take(CAPACITY);
     final Region words = Slab.take(SlotState.BYTES);
     final Ring ring = new Ring(memory);
@@ -47,7 +43,7 @@ final class Slot {
 
     Slot(int number) {
         reader = new SlotReader(number, ring, state);
-        writer.claim(0); // writes nothing, and puts a line at hand
+        writer.claim(0); // writes nothing, and spares the actors the look at freed
     }
 
     /** Claims room and writes a payload there. Returns false if the slot is full. */
@@ -56,18 +52,18 @@ final class Slot {
         if (at == SlotWriter.FULL) {
             return false;
         }
-        for (int i = 0; i < size; i += Long.BYTES) {
-            memory.putLong(at + i, tag);
-        }
+        fill(at, size, tag);
         return true;
     }
 
-    /** Sends as a sender does: by the short cut if there is a line at hand. */
-    boolean send(int tag, int size) {
-        if (size == ONE_LINE && writer.hasLine()) {
-            writer.sendLine(tag, LINES[tag], 0, size);
-            return true;
+    void fill(int at, int size, int tag) {
+        for (int i = 0; i < size; i += Long.BYTES) {
+            memory.putLong(at + i, tag);
         }
+    }
+
+    /** Sends a message. Returns false if the slot is full. */
+    boolean send(int tag, int size) {
         boolean written = write(tag, size);
         if (written) {
             writer.publish(tag, size);
@@ -113,14 +109,6 @@ final class Slot {
             }
         }
         return state.isInService();
-    }
-
-    private static ByteBuffer lineOf(int tag) {
-        ByteBuffer line = ByteBuffer.allocateDirect(ONE_LINE).order(ByteOrder.LITTLE_ENDIAN);
-        while (line.hasRemaining()) {
-            line.putLong(tag);
-        }
-        return line;
     }
 
     /** Where in {@link #memory} the frame that starts at this position has its trailer. */

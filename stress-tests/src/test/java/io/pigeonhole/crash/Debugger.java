@@ -84,7 +84,7 @@ final class Debugger implements AutoCloseable {
         halt.thread().resume();
     }
 
-    /** The method that the last thread halted in, such as {@code Region.putLongRelease}. */
+    /** The method that the last thread halted in, such as {@code Region.putWordRelease}. */
     String step() {
         return nameOf(halt.location());
     }

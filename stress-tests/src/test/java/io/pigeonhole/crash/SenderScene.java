@@ -88,7 +88,9 @@ final class SenderScene implements Scene {
         inbox.awaitDeparture(NAME);
 
         int arrived = inbox.from(NAME).size() - LAP;
-        assertTrue(arrived == committed || arrived == committed + 1, arrived + " arrived of " + committed);
+        int atOnce = script == SenderScript.BATCH ? SenderScript.MESSAGES : 1;
+        assertTrue(arrived >= committed && arrived <= committed + atOnce, arrived + " arrived of " + committed);
+        assertEquals(0, arrived % atOnce, "a part of a batch arrived");
         List<Integer> expected = new ArrayList<>(Letters.numbers(0, arrived));
         expected.addAll(Letters.numbers(SUCCESSOR, LAP));
         assertEquals(expected, inbox.from(NAME));

@@ -3,6 +3,7 @@ package io.pigeonhole.crash;
 import static io.pigeonhole.crash.Letters.ONE_LINE;
 import static io.pigeonhole.crash.Letters.THREE_LINES;
 
+import io.pigeonhole.Batch;
 import io.pigeonhole.Claim;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.Sender;
@@ -17,6 +18,9 @@ enum SenderScript implements Script {
     WRAP(62, 8),
     COMMIT_SHORT(0, 7),
     ABORT(0, 7),
+    /** Both messages go in one batch, one in place and one copied. */
+    BATCH(0, 10),
+    ABORT_A_BATCH(0, 12),
     WAKE_A_SLEEPER(0, 10),
     CLOSE(0, 4);
 
@@ -62,6 +66,20 @@ enum SenderScript implements Script {
     }
 
     private void send(Sender sender, Stage stage) {
+        if (this == BATCH || this == ABORT_A_BATCH) {
+            try (Batch batch = sender.tryBatch(MESSAGES, 3 * THREE_LINES)) {
+                batch.claim(earlier, 2 * THREE_LINES)
+                        .putBytes(0, Letters.payload(earlier, ONE_LINE), 0, ONE_LINE)
+                        .commit(ONE_LINE);
+                batch.add(earlier + 1, Letters.payload(earlier + 1, THREE_LINES), 0, THREE_LINES);
+                if (this == BATCH) {
+                    batch.commit();
+                    stage.note(SENT);
+                    stage.note(SENT);
+                    return;
+                }
+            }
+        }
         if (this == COMMIT_SHORT || this == ABORT) {
             try (Claim claim = sender.tryClaim(earlier, 2 * THREE_LINES)) {
                 claim.putBytes(0, Letters.payload(earlier, 2 * THREE_LINES), 0, 2 * THREE_LINES);

@@ -40,7 +40,7 @@ class SenderStepsTest {
                     case JOIN_BEHIND_A_BACKLOG, JOIN_AFTER_A_DEATH -> "LockFile.tryLock";
                     case WAKE_A_SLEEPER -> "SocketChannelImpl.write";
                     case CLOSE -> "LockFile$Lock.close";
-                    default -> "Region.putLongRelease";
+                    default -> "Region.putWordRelease";
                 });
     }
 }

@@ -1,0 +1,177 @@
+package io.pigeonhole;
+
+import static io.pigeonhole.SendChecks.checkRange;
+
+import io.pigeonhole.layout.PayloadCopy;
+import io.pigeonhole.layout.Ring;
+import io.pigeonhole.protocol.BatchWriter;
+import java.nio.ByteBuffer;
+import org.agrona.DirectBuffer;
+
+/**
+ * Several messages that arrive all or not at all, even if the sender dies. The receiver sees nothing until
+ * {@link #commit}, and then handles them as ordinary messages, in order. {@link #close} drops a batch that was not
+ * committed. A batch belongs to the thread that is using its sender.
+ *
+ * <pre>{@code
+ * try (Batch batch = sender.batch(2, bid.length + ask.length, timeout)) {
+ *     batch.add(QUOTE, bid, 0, bid.length);
+ *     batch.add(QUOTE, ask, 0, ask.length);
+ *     batch.commit();
+ * }
+ * }</pre>
+ */
+public final class Batch implements AutoCloseable {
+    private final Sender sender;
+    private final BatchWriter writer;
+    private final Ring ring;
+    private final ByteBuffer ringForAgrona;
+    private final Claim claim;
+    private boolean open;
+    private int messagesLeft;
+    private int bytesLeft;
+
+    Batch(Sender sender, BatchWriter writer, Ring ring) {
+        this.sender = sender;
+        this.writer = writer;
+        this.ring = ring;
+        this.ringForAgrona = ring.view(0, ring.capacity());
+        this.claim = new Claim(new OwnClaim(), ring);
+    }
+
+    /** Returns whether the slot had room. */
+    boolean open(int room, int maxMessages, int maxBytes) {
+        open = writer.begin(room);
+        messagesLeft = maxMessages;
+        bytesLeft = maxBytes;
+        return open;
+    }
+
+    /**
+     * Copies a message into the batch. The offset is absolute: the buffer's position is neither used nor moved.
+     *
+     * @return the position that the message will have once the batch is committed
+     * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened
+     *     for. The batch stays open, without the message
+     * @throws IllegalStateException if the batch has ended, or has an open claim
+     */
+    public long add(int tag, ByteBuffer src, int offset, int length) {
+        checkRange(src, offset, length);
+        int at = take(tag, length);
+        try {
+            PayloadCopy.copy(ring, at, src, offset, length);
+        } catch (RuntimeException | Error e) {
+            writer.skip(length);
+            throw e;
+        }
+        return writer.commit(tag, length, length);
+    }
+
+    /** As {@link #add(int, ByteBuffer, int, int)}, from an array. */
+    public long add(int tag, byte[] src, int offset, int length) {
+        checkRange(src, offset, length);
+        int at = take(tag, length);
+        try {
+            PayloadCopy.copy(ring, at, src, offset, length);
+        } catch (RuntimeException | Error e) {
+            writer.skip(length);
+            throw e;
+        }
+        return writer.commit(tag, length, length);
+    }
+
+    /** As {@link #add(int, ByteBuffer, int, int)}, from an Agrona buffer. */
+    public long add(int tag, DirectBuffer src, int offset, int length) {
+        checkRange(src, offset, length);
+        int at = take(tag, length);
+        try {
+            src.getBytes(offset, ringForAgrona, at, length);
+        } catch (RuntimeException | Error e) {
+            writer.skip(length);
+            throw e;
+        }
+        return writer.commit(tag, length, length);
+    }
+
+    /**
+     * Takes room to write the next message in place. Committing the claim adds the message to the batch, and closing it
+     * uncommitted leaves the message out. Either way it counts as one message of {@code maxLength} bytes.
+     *
+     * @return this batch's one reused claim
+     * @throws IllegalArgumentException as {@link #add(int, ByteBuffer, int, int)} does
+     * @throws IllegalStateException if the batch has ended, or has an open claim
+     */
+    public Claim claim(int tag, int maxLength) {
+        return claim.open(tag, take(tag, maxLength), maxLength);
+    }
+
+    /**
+     * Sends every message that was added, and ends the batch.
+     *
+     * @return the last message's position, for {@link Sender#awaitHandled}, or 0 if the batch has no message
+     * @throws IllegalStateException if the batch has ended, or has an open claim
+     */
+    public long commit() {
+        checkReady();
+        open = false;
+        sender.gate.adopt();
+        return sender.end(writer.publish());
+    }
+
+    /** Drops all of the batch's messages, and any open claim, unless the batch has been committed. */
+    @Override
+    public void close() {
+        if (open) {
+            claim.close();
+            open = false;
+            sender.gate.adopt();
+            writer.abort();
+            sender.end(0);
+        }
+    }
+
+    /** Counts a message against what was reserved, and returns its payload's offset. */
+    private int take(int tag, int length) {
+        checkReady();
+        SendChecks.checkTag(tag);
+        if (messagesLeft == 0 || length < 0 || length > bytesLeft) {
+            throw refusal(length);
+        }
+        messagesLeft--;
+        bytesLeft -= length;
+        return writer.claim(length);
+    }
+
+    private void checkReady() {
+        if (!open || claim.isOpen()) {
+            throw notReady();
+        }
+    }
+
+    private IllegalStateException notReady() {
+        return new IllegalStateException(
+                open
+                        ? "the batch has an open claim; commit or close the claim first"
+                        : "the batch has been committed or closed; call tryBatch again");
+    }
+
+    private IllegalArgumentException refusal(int length) {
+        return new IllegalArgumentException(
+                messagesLeft == 0
+                        ? "the batch holds all the messages that it was opened for; open it with a larger maxMessages"
+                        : "the length must be from 0 to the " + bytesLeft + " bytes left in the batch, not " + length
+                                + (length < 0 ? "" : "; open it with a larger maxBytes"));
+    }
+
+    private final class OwnClaim implements Claim.Owner {
+        @Override
+        public long commit(int tag, int length, int claimedLength) {
+            return writer.commit(tag, length, claimedLength);
+        }
+
+        @Override
+        public void abort(int claimedLength) {
+            writer.skip(claimedLength);
+        }
+    }
+}
