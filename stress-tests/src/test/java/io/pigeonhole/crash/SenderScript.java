@@ -19,7 +19,7 @@ enum SenderScript implements Script {
     COMMIT_SHORT(0, 7),
     ABORT(0, 7),
     /** Both messages go in one batch, one in place and one copied. */
-    BATCH(0, 10),
+    BATCH(0, 8),
     ABORT_A_BATCH(0, 12),
     WAKE_A_SLEEPER(0, 10),
     CLOSE(0, 4);
