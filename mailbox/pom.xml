@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.pigeonhole</groupId>
     <artifactId>pigeonhole-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pigeonhole-mailbox</artifactId>
