@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>pigeonhole-release-tests</artifactId>
-  <description>What every release must keep: the import rules, the README's code and the golden files.</description>
+  <description>What every release must keep: the import rules, the README's code, the golden files, and the last release's API and protocol.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -41,6 +41,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
