@@ -12,6 +12,7 @@
   <description>jcstress tests, Promela models, kill tests, fuzzing and the soak.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <jcstress.version>0.16</jcstress.version>
     <jcstress.directory>${project.build.directory}/jcstress</jcstress.directory>
     <skipTests>false</skipTests>
@@ -102,4 +103,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>forced-memory-path</id>
+      <activation>
+        <property>
+          <name>pigeonhole.memory</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jcstress</id>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>--memory=${pigeonhole.memory}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -2,6 +2,7 @@ package io.pigeonhole.stress;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import org.openjdk.jcstress.JCStress;
@@ -27,18 +28,22 @@ final class Harness extends JCStress {
     }
 
     /** Runs each test for this long: under C2 alone, or else once in each of jcstress's JVM configurations. */
-    static List<TestResult> run(SortedSet<String> tests, int millis, boolean onlyC2, Path directory) throws Exception {
+    static List<TestResult> run(
+            SortedSet<String> tests, int millis, boolean onlyC2, List<String> jvmOptions, Path directory)
+            throws Exception {
         String resultFile = directory.resolve("results.bin.gz").toString();
         String arguments = "-sc false -af NONE -pth false -fsm 1 -iters 1 -time " + millis + " -strideSize " + STRIDE
                 + " -strideCount " + LIVE_STATES / STRIDE + (onlyC2 ? " -jvmArgs -XX:-TieredCompilation" : "");
-        Options options = new Options(arguments.split(" ")) {
+        List<String> words = new ArrayList<>(List.of(arguments.split(" ")));
+        jvmOptions.forEach(option -> words.add("-jvmArgsPrepend=" + option));
+        Options options = new Options(words.toArray(String[]::new)) {
             @Override
             public String getResultFile() {
                 return resultFile;
             }
         };
         if (!options.parse()) {
-            throw new IllegalStateException("jcstress refused " + arguments);
+            throw new IllegalStateException("jcstress refused " + words);
         }
         Files.deleteIfExists(Path.of(resultFile));
         VMSupport.getAvailableVMConfigs().clear();

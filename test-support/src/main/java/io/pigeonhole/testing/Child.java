@@ -26,17 +26,32 @@ public final class Child implements AutoCloseable {
         return start(new ProcessBuilder(javaCommand(List.of(), main, args)));
     }
 
+    /** The new JVM takes this one's memory path, unless the options choose another. */
     public static List<String> javaCommand(List<String> jvmOptions, Class<?> main, Object... args) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // A killed JVM would leave its performance data file behind.
         command.addAll(List.of("-XX:-UsePerfData", "-XX:+UseSerialGC", "-ea"));
+        command.addAll(memoryOptions());
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         for (Object arg : args) {
             command.add(arg.toString());
         }
         return command;
+    }
+
+    /** The options of this JVM that decide between the raw and the buffer memory path. */
+    public static List<String> memoryOptions() {
+        List<String> options = new ArrayList<>();
+        String memory = System.getProperty("pigeonhole.memory");
+        if (memory != null) {
+            options.add("-Dpigeonhole.memory=" + memory);
+        }
+        if (Object.class.getModule().isExported("jdk.internal.misc", Child.class.getModule())) {
+            options.add("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED");
+        }
+        return options;
     }
 
     public static Child start(ProcessBuilder builder) {
