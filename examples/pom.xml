@@ -11,6 +11,10 @@
   <artifactId>pigeonhole-examples</artifactId>
   <description>Short programs, each run by a test.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.pigeonhole</groupId>

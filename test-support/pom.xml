@@ -10,4 +10,8 @@
 
   <artifactId>pigeonhole-test-support</artifactId>
   <description>Child JVMs for the tests that cross processes.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>

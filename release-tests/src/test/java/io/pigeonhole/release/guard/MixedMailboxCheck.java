@@ -113,7 +113,9 @@ class MixedMailboxCheck extends PeerFixture {
             Peer receiver = start(version.other(), "receiver");
             for (int round = 0; round < 20; round++, number++) {
                 receiver.begin("sleep");
-                Await.until("the receiver sleeps", () -> sender.call("receiver-state").equals("ASLEEP"));
+                Await.until(
+                        "the receiver sleeps",
+                        () -> sender.call("receiver-state").equals("ASLEEP"));
                 sender.call("send " + number + " " + (number + 1));
                 assertEquals(numbers(number, number + 1), receiver.reply());
             }

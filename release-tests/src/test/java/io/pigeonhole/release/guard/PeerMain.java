@@ -35,8 +35,11 @@ final class PeerMain {
 
     public static void main(String[] args) throws IOException, URISyntaxException {
         PeerMain peer = new PeerMain(Path.of(args[0]));
-        reply(Path.of(
-                Mailbox.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+        reply(Path.of(Mailbox.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI()));
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             try {

@@ -33,7 +33,8 @@ enum Version {
     /** This version's modules, the tests and the third-party jars, with nothing of the other version. */
     List<Path> classPath() {
         Path tests = checkout().resolve("release-tests/target/test-classes");
-        Stream<Path> thirdParty = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        Stream<Path> thirdParty = Stream.of(
+                        System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(Path::of)
                 .filter(Predicate.not(Version::isBuiltHere));
         return Stream.of(MODULES.stream().map(this::classesOf), Stream.of(tests), thirdParty)
