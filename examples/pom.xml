@@ -5,11 +5,15 @@
   <parent>
     <groupId>io.pigeonhole</groupId>
     <artifactId>pigeonhole-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pigeonhole-examples</artifactId>
   <description>Short programs, each run by a test.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -5,11 +5,11 @@
   <parent>
     <groupId>io.pigeonhole</groupId>
     <artifactId>pigeonhole-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pigeonhole-release-tests</artifactId>
-  <description>What every release must keep: the import rules, the README's code and the golden files.</description>
+  <description>What every release must keep: the import rules, the README's code, the golden files, and the last release's API and protocol.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -41,6 +41,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

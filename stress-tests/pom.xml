@@ -5,13 +5,14 @@
   <parent>
     <groupId>io.pigeonhole</groupId>
     <artifactId>pigeonhole-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pigeonhole-stress-tests</artifactId>
   <description>jcstress tests, Promela models, kill tests, fuzzing and the soak.</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
     <jcstress.version>0.16</jcstress.version>
     <jcstress.directory>${project.build.directory}/jcstress</jcstress.directory>
     <skipTests>false</skipTests>
@@ -102,4 +103,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>forced-memory-path</id>
+      <activation>
+        <property>
+          <name>pigeonhole.memory</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>jcstress</id>
+                <configuration>
+                  <arguments combine.children="append">
+                    <argument>--memory=${pigeonhole.memory}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -5,9 +5,13 @@
   <parent>
     <groupId>io.pigeonhole</groupId>
     <artifactId>pigeonhole-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>pigeonhole-test-support</artifactId>
   <description>Child JVMs for the tests that cross processes.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 </project>
