@@ -18,6 +18,7 @@ final class Twins {
             "PlainReset",
             "ResetBeforeRead",
             "TestThenSet",
+            "TrailersInOrder",
             "TwoStores");
 
     private Twins() {}

@@ -38,7 +38,7 @@ class ApiCheck {
         assertTrue(exportsOf(current).containsAll(packages), "the release exports " + packages);
 
         List<JApiClass> classes = compare(released, current).stream()
-                .filter(type -> packages.contains(packageOf(type)))
+                .filter(type -> packages.contains(packageOf(type)) && wasPublic(type))
                 .toList();
         assertFalse(classes.isEmpty(), "japicmp compared nothing");
         List<JApiClass> broken = classes.stream()
@@ -69,6 +69,10 @@ class ApiCheck {
 
     private static List<String> classPathOf(Version version) {
         return version.classPath().stream().map(Path::toString).toList();
+    }
+
+    private static boolean wasPublic(JApiClass type) {
+        return type.getAccessModifier().getOldModifier().orElse(null) == AccessModifier.PUBLIC;
     }
 
     private static String packageOf(JApiClass type) {

@@ -8,6 +8,7 @@ import io.pigeonhole.testing.Await;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -24,6 +25,26 @@ class MixedMailboxCheck extends PeerFixture {
         sender.call("await-handled");
         sender.call("close-sender");
         assertEquals("", receiver.call("receive-until CLOSED:gateway"));
+    }
+
+    @Test
+    void aReleasedReceiverReadsBatchesAsOrdinaryMessages() {
+        Peer receiver = start(Version.RELEASED, "receiver");
+        start(Version.CURRENT, "sender gateway").begin("send-batches 0 5000");
+        assertEquals(numbers(0, 5000), receiver.call("receive 5000"));
+    }
+
+    @Test
+    void aReleasedSenderErasesTheBatchThatItsPredecessorDiedIn() {
+        start(Version.CURRENT, "sender gateway", "send-batches 0 2", "scribble-batch")
+                .kill();
+        Peer successor = start(Version.RELEASED, "sender gateway");
+        Peer receiver = start(Version.RELEASED, "receiver");
+        assertEquals(numbers(0, 2), receiver.call("receive 2"));
+        for (int number = 2; number < 40; number++) { // singly, so that the receiver looks behind each
+            successor.call("send " + number + " " + (number + 1));
+            assertEquals(numbers(number, number + 1), receiver.call("receive 1"));
+        }
     }
 
     @ParameterizedTest

@@ -59,6 +59,8 @@ final class PeerMain {
             case "sender" -> sender = new SenderRole(mailbox.sender(words[1]));
             case "send" -> sender.send(parseInt(words[1]), parseInt(words[2]));
             case "scribble" -> sender.scribble(Payloads.MAX_BYTES);
+            case "send-batches" -> sender.sendBatches(parseInt(words[1]), parseInt(words[2]));
+            case "scribble-batch" -> sender.scribbleBatch();
             case "await-handled" -> sender.awaitHandled();
             case "close-sender" -> sender.close();
             case "receiver" -> receiver = new ReceiverRole(mailbox, false);

@@ -2,6 +2,7 @@ package io.pigeonhole.release.guard;
 
 import static io.pigeonhole.release.guard.PeerMain.PATIENCE;
 
+import io.pigeonhole.Batch;
 import io.pigeonhole.Claim;
 import io.pigeonhole.Sender;
 import java.nio.ByteBuffer;
@@ -29,6 +30,37 @@ final class SenderRole {
                 }
             };
         }
+    }
+
+    /** Sends the numbers in the largest batches that fit, and drops a batch after each. The release has no batches. */
+    void sendBatches(int from, int to) {
+        for (int first = from, end; first < to; first = end) {
+            int bytes = Payloads.of(first).length;
+            for (end = first + 1; end < to && fits(end + 1 - first, bytes + Payloads.of(end).length); end++) {
+                bytes += Payloads.of(end).length;
+            }
+            try (Batch batch = sender.batch(end - first, bytes, PATIENCE)) {
+                for (int number = first; number < end; number++) {
+                    byte[] payload = Payloads.of(number);
+                    batch.add(number, payload, 0, payload.length);
+                }
+                lastPosition = batch.commit();
+            }
+            scribbleBatch().close();
+        }
+    }
+
+    /** Opens a batch of messages that no receiver may see. */
+    Batch scribbleBatch() {
+        Batch batch = sender.batch(10, 1000, PATIENCE);
+        for (int i = 0; i < 10; i++) {
+            batch.add(Sender.MAX_TAG, new byte[100], 0, 100);
+        }
+        return batch;
+    }
+
+    private boolean fits(int messages, int bytes) {
+        return bytes + 71 * messages <= sender.maxMessageBytes();
     }
 
     /** Opens a claim, and fills it with bytes that no receiver may see. */
