@@ -3,8 +3,10 @@ package io.pigeonhole.bench;
 import static java.util.stream.Collectors.joining;
 
 import io.pigeonhole.bench.report.Result;
+import io.pigeonhole.bench.worker.Baseline;
 import io.pigeonhole.bench.worker.Lane;
 import io.pigeonhole.bench.worker.Peer;
+import io.pigeonhole.bench.worker.Site;
 import io.pigeonhole.bench.worker.Work;
 import io.pigeonhole.bench.worker.Worker;
 import java.io.IOException;
@@ -25,6 +27,8 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
     /** How long slices last. Warm-up slices are short, so that the compilers see many of them end. */
     enum Pace {
         USUAL(25, 4, 1),
+        /** Many sizes share the time. */
+        SWEEP(15, 2, 1),
         CROWDED(75, 25, 2),
         /** Long enough that reading the CPU time is a small part of what is read. */
         SLOW(5_000, 200, 14),
@@ -49,8 +53,7 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
     @Override
     public Result run(Context context) throws IOException, InterruptedException {
         Result result = new Result(name, description);
-        List<Lane> java = new ArrayList<>(lanes);
-        java.removeIf(lane -> context.options().without.contains(lane.peer()));
+        List<Lane> java = chosenLanes(context.options());
         List<Lane> mpi = new ArrayList<>(java);
         java.removeIf(lane -> lane.peer() == Peer.OPEN_MPI);
         mpi.removeAll(java);
@@ -63,13 +66,17 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
             mpi.clear();
         }
         if (java.isEmpty()) {
-            throw new IOException("--without leaves it nothing to measure");
+            throw new IOException("the options leave it nothing to measure");
         }
         int timeout = context.options().timeoutSeconds;
         try (Crew jvms = new Crew(java, context.scratch().resolve("java"), timeout);
                 Crew natives = new Crew(mpi, context.scratch().resolve("mpi"), timeout)) {
             context.progress().accept("starting");
             startJvms(jvms, context);
+            for (int i = 0; i < java.size(); i++) {
+                String label = java.get(i).label();
+                Site.noteOf(jvms.directory, i).ifPresent(note -> result.setting(label + ": " + note));
+            }
             if (!mpi.isEmpty()) {
                 OpenMpi.start(natives, context);
                 natives.round(0, pace.sliceNanos);
@@ -82,12 +89,30 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
         return result;
     }
 
+    /** Baselines stay out of what measures a whole JVM, idle or cold, since two builds in it would add up. */
+    private List<Lane> chosenLanes(Options options) {
+        List<Lane> chosen = new ArrayList<>();
+        for (Lane lane : lanes) {
+            if (options.includes(lane.peer())) {
+                chosen.add(lane);
+                for (Baseline baseline : options.baselines) {
+                    if (pace != Pace.SLOW && pace != Pace.ONCE && baseline.canRun(lane)) {
+                        chosen.add(lane.withBaseline(baseline.label()));
+                    }
+                }
+            }
+        }
+        return chosen;
+    }
+
     private void startJvms(Crew crew, Context context) throws IOException, InterruptedException {
+        List<String> jvmOptions = new ArrayList<>(Jvm.WORKER_OPTIONS);
+        context.options().baselines.forEach(baseline -> jvmOptions.add(baseline.jvmOption()));
         for (int rank = 0; rank < ranks; rank++) {
             List<Object> arguments = new ArrayList<>(List.of(crew.directory, rank, ranks, cpusOf(rank, context)));
             arguments.addAll(crew.lanes);
             crew.start(
-                    Jvm.command(Jvm.WORKER_OPTIONS, context.options(), Worker.class, arguments),
+                    Jvm.command(jvmOptions, context.options(), Worker.class, arguments),
                     context.logs().resolve(name + "-" + rank + ".log"));
         }
         crew.awaitRanks(ranks);
@@ -109,12 +134,13 @@ record Alternation(String name, String description, List<Lane> lanes, Pace pace,
     private boolean warmUp(Crew crew, Context context) throws IOException, InterruptedException {
         context.progress().accept("warming up");
         long lastBusy = System.nanoTime();
-        long deadline = lastBusy + context.options().warmUp().toNanos();
+        long deadline = lastBusy + context.options().warmUp().toNanos() * (pace == Pace.SWEEP ? 2 : 1);
+        long longestRest = Math.max(100, 4L * crew.lanes.size());
         long compiled = 0;
         for (int round = 0; System.nanoTime() - deadline < 0; round++) {
             long before = crew.jitMillis();
             crew.round(round, pace.warmUpSliceNanos);
-            Thread.sleep(Math.min(crew.jitMillis() - before, 100)); // leaves the cores to busy compilers
+            Thread.sleep(Math.min(crew.jitMillis() - before, longestRest)); // leaves the cores to busy compilers
             if (crew.jitMillis() - compiled > QUIET.toMillis() / 20) { // the harness's own methods trickle in for long
                 compiled = crew.jitMillis();
                 lastBusy = System.nanoTime();

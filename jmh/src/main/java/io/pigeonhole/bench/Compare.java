@@ -1,19 +1,25 @@
 package io.pigeonhole.bench;
 
+import io.pigeonhole.bench.report.RatioPlot;
 import io.pigeonhole.bench.report.Report;
 import io.pigeonhole.bench.report.Result;
+import io.pigeonhole.bench.worker.Baseline;
+import io.pigeonhole.bench.worker.Peer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.agrona.IoUtil;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
 
 /** Runs the scenarios one after another, and rewrites the report after each. */
 @Command(
@@ -31,21 +37,31 @@ public final class Compare implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    private final List<Scenario> known;
+    private final Function<List<Integer>, List<Scenario>> scenariosOfSizes;
     private final CommandLine commandLine;
 
-    private Compare(List<Scenario> known) {
-        this.known = known;
-        this.commandLine = new CommandLine(this).setCaseInsensitiveEnumValuesAllowed(true);
+    private Compare(Function<List<Integer>, List<Scenario>> scenariosOfSizes) {
+        this.scenariosOfSizes = scenariosOfSizes;
+        this.commandLine = new CommandLine(this)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Baseline.class, Compare::baseline);
+    }
+
+    private static Baseline baseline(String text) {
+        try {
+            return Baseline.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
     }
 
     public static void main(String[] args) {
         Locale.setDefault(Locale.ROOT);
-        System.exit(execute(Scenarios.all(), args));
+        System.exit(execute(Scenarios::all, args));
     }
 
-    static int execute(List<Scenario> known, String... args) {
-        return new Compare(known)
+    static int execute(Function<List<Integer>, List<Scenario>> scenariosOfSizes, String... args) {
+        return new Compare(scenariosOfSizes)
                 .commandLine
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr().println("compare: " + failure);
@@ -56,6 +72,12 @@ public final class Compare implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (!options.plot.isEmpty()) {
+            System.out.println("The plot is " + RatioPlot.draw(options.plot, options.out));
+            return 0;
+        }
+        List<Scenario> known = scenariosOfSizes.apply(
+                options.sizes.stream().distinct().sorted().toList());
         if (options.list) {
             known.forEach(scenario -> System.out.printf("%-12s %s%n", scenario.name(), scenario.description()));
             return 0;
@@ -66,7 +88,7 @@ public final class Compare implements Callable<Integer> {
                 : options.only.stream()
                         .map(String::strip)
                         .distinct()
-                        .map(this::named)
+                        .map(name -> named(name, known))
                         .toList();
         Report report = new Report(
                 Machine.describe(options, commandLine.getParseResult().originalArgs()));
@@ -116,6 +138,19 @@ public final class Compare implements Callable<Integer> {
                         && options.cpus.size() >= 2
                         && allowed.containsAll(options.cpus),
                 "--cpus needs two or more different CPUs out of " + allowed + ", not " + options.cpus);
+        for (int bytes : options.sizes) {
+            require(
+                    bytes >= 16 && bytes <= 1 << 20 && bytes % 4 == 0,
+                    "--sizes must be multiples of 4 from 16 to 1048576, not " + bytes);
+        }
+        for (String prefix : options.peers) {
+            require(
+                    Arrays.stream(Peer.values()).anyMatch(peer -> Options.names(prefix, peer)),
+                    "no peer begins with '" + prefix + "'; choose from " + Arrays.toString(Peer.values()));
+        }
+        require(
+                options.baselines.stream().map(Baseline::label).distinct().count() == options.baselines.size(),
+                "each --against needs a label of its own");
         require(options.rounds() > 0, "--rounds must be 1 or more, not " + options.rounds());
         require(options.timeoutSeconds > 0, "--timeout must be 1 or more, not " + options.timeoutSeconds);
         require(Files.isDirectory(options.memory), "--dir must be a directory, which " + options.memory + " is not");
@@ -127,7 +162,7 @@ public final class Compare implements Callable<Integer> {
         }
     }
 
-    private Scenario named(String name) {
+    private Scenario named(String name, List<Scenario> known) {
         return known.stream()
                 .filter(scenario -> scenario.name().equalsIgnoreCase(name))
                 .findFirst()

@@ -1,6 +1,8 @@
 package io.pigeonhole.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import io.pigeonhole.bench.report.Slice;
 import io.pigeonhole.bench.worker.Lane;
@@ -71,17 +73,23 @@ final class Crew implements AutoCloseable {
         });
     }
 
-    /** Runs a slice of each lane. The first lane moves on each round, and the direction turns after each cycle. */
+    /**
+     * Runs a slice of each lane. Lanes of one size run next to each other, since they are compared. Among them the first
+     * lane moves on each round, and the direction turns after each cycle.
+     */
     Map<Lane, Slice> round(int number, long sliceNanos) throws IOException, InterruptedException {
-        int count = lanes.size();
-        int direction = number / count % 2 == 0 ? 1 : -1;
         List<Lane> order = new ArrayList<>();
-        StringBuilder command = new StringBuilder().append(sliceNanos);
-        for (int i = 0; i < count; i++) {
-            int lane = Math.floorMod(number + direction * i, count);
-            order.add(lanes.get(lane));
-            command.append(' ').append(lane);
+        for (List<Lane> sized : lanes.stream()
+                .collect(groupingBy(Lane::bytes, TreeMap::new, toList()))
+                .values()) {
+            int count = sized.size();
+            int direction = number / count % 2 == 0 ? 1 : -1;
+            for (int i = 0; i < count; i++) {
+                order.add(sized.get(Math.floorMod(number + direction * i, count)));
+            }
         }
+        StringBuilder command = new StringBuilder().append(sliceNanos);
+        order.forEach(lane -> command.append(' ').append(lanes.indexOf(lane)));
         return watched(() -> {
             for (SocketChannel control : controls) {
                 control.write(UTF_8.encode(command + "\n"));

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** Command lines for JVMs like this one. */
 final class Jvm {
-    /** The same for every lane. The exports and properties are what the peers ask for; Pigeonhole needs none. */
+    /** The same for every lane. The exports and properties are what the peers ask for; Pigeonhole runs without. */
     static final List<String> WORKER_OPTIONS = List.of(
             "-Xms256m",
             "-Xmx1g",

@@ -40,7 +40,9 @@ final class Machine {
                                 ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage()),
                 "JVM: " + System.getProperty("java.vm.name") + " " + Runtime.version()
                         + ", with its default collector and compilers; only the measuring threads are pinned",
-                "JVM options: `" + String.join(" ", Jvm.WORKER_OPTIONS) + "`",
+                "JVM options, the same for all: `"
+                        + (String.join(" ", Jvm.WORKER_OPTIONS) + " " + String.join(" ", options.jvmOptions)).strip()
+                        + "`",
                 "Peers: %s, %s, %s, %s"
                         .formatted(
                                 jarOf(io.aeron.Aeron.class),

@@ -4,9 +4,9 @@ import static io.pigeonhole.bench.worker.Peer.*;
 import static io.pigeonhole.bench.worker.Work.*;
 
 import io.pigeonhole.bench.Alternation.Pace;
-import io.pigeonhole.bench.report.Units;
 import io.pigeonhole.bench.worker.Lane;
 import io.pigeonhole.bench.worker.Peer;
+import io.pigeonhole.bench.worker.Sizes;
 import io.pigeonhole.bench.worker.Work;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,13 +17,20 @@ final class Scenarios {
     private static final int SMALL = 32;
     private static final int BATCH = 64;
 
+    /** Aeron can claim only what fits one frame. */
+    private static final int LARGEST_CLAIM = 16 << 10;
+
     private Scenarios() {}
 
-    static List<Scenario> all() {
+    static List<Scenario> all(List<Integer> sizes) {
         List<Scenario> all = new ArrayList<>();
-        all.add(roundTrip());
+        all.add(roundTrip(sizes));
+        all.add(stream(sizes));
         all.add(new Alternation(
-                "rtt-1k", "1 KiB round trips, timed as those of 32 B.", queues(ROUND_TRIP, 1 << 10, 1)));
+                "mixed",
+                "One sender streams the sweep's sizes up to 1,500 B, each as likely as another, in a seeded order.",
+                rings(MIXED_STREAM, Sizes.LARGEST_MIXED)));
+        all.add(batches());
         all.add(new Alternation(
                 "silent",
                 "32 B round trips beside 255 attached senders that send nothing.",
@@ -40,9 +47,6 @@ final class Scenarios {
                 2));
         all.add(paced("paced-100k", 100_000));
         all.add(paced("paced-1m", 1_000_000));
-        for (int bytes : new int[] {8, SMALL, 256, 1 << 10, 8 << 10, 64 << 10, 1 << 20}) {
-            all.add(stream(bytes));
-        }
         for (int senders : new int[] {1, 4, 32, 256}) {
             all.add(manySenders(senders));
         }
@@ -59,11 +63,13 @@ final class Scenarios {
         return all;
     }
 
-    private static Scenario roundTrip() {
-        List<Lane> lanes = queues(ROUND_TRIP, SMALL, 1);
-        lanes.addAll(lanes(ROUND_TRIP, SMALL, 1, PIGEONHOLE_WINDOW, BARE_LINE, BARE_LINE_PAUSED, SHARED_LINE));
+    private static Scenario roundTrip(List<Integer> sizes) {
         return new Alternation(
-                "rtt", "32 B round trips, one in flight, each timed alone, less the cost of the clock.", lanes);
+                "rtt",
+                "Round trips of each size, one in flight, each timed alone, less the cost of the clock.",
+                sweep(ROUND_TRIP, sizes, PIGEONHOLE_WINDOW, BARE_LINE, BARE_LINE_PAUSED, SHARED_LINE),
+                Pace.SWEEP,
+                2);
     }
 
     private static Scenario paced(String name, int perSecond) {
@@ -74,21 +80,30 @@ final class Scenarios {
                 queues(PACED, SMALL, perSecond));
     }
 
-    private static Scenario stream(int bytes) {
-        List<Lane> lanes = queues(STREAM, bytes, 1);
-        lanes.addAll(lanes(STREAM, bytes, 1, PIGEONHOLE_WINDOW));
-        if (bytes == SMALL) {
-            lanes.addAll(lanes(STREAM, bytes, 1, PIGEONHOLE_MAY_SLEEP));
-        }
-        String size = bytes >= 1 << 20 ? (bytes >> 20) + "m" : bytes >= 1 << 10 ? (bytes >> 10) + "k" : "" + bytes;
-        return new Alternation("stream-" + size, "One sender streams messages of " + Units.size(bytes) + ".", lanes);
+    private static Scenario stream(List<Integer> sizes) {
+        return new Alternation(
+                "stream",
+                "One sender streams messages of each size.",
+                sweep(STREAM, sizes, PIGEONHOLE_WINDOW, PIGEONHOLE_MAY_SLEEP),
+                Pace.SWEEP,
+                2);
+    }
+
+    private static Scenario batches() {
+        List<Lane> lanes = rings(STREAM, SMALL);
+        lanes.addAll(lanes(STREAM, SMALL, 1, AERON_BLOCKS));
+        return new Alternation("batches", "One sender streams 32 B messages, in batches of 16 and one by one.", lanes);
     }
 
     private static Scenario manySenders(int senders) {
+        List<Lane> lanes = lanes(MANY_SENDERS, SMALL, senders, PIGEONHOLE, AERON_SHARED, AGRONA_MANY_TO_ONE);
+        if (senders == 4) {
+            lanes.addAll(lanes(MANY_SENDERS, SMALL, senders, AERON_EACH, AGRONA_EACH));
+        }
         return new Alternation(
                 "senders-" + senders,
                 "32 B streams to one receiver from " + senders + (senders == 1 ? " thread." : " threads."),
-                lanes(MANY_SENDERS, SMALL, senders, PIGEONHOLE, AERON_SHARED, AGRONA_MANY_TO_ONE),
+                lanes,
                 senders > 4 ? Pace.CROWDED : Pace.USUAL,
                 2);
     }
@@ -123,6 +138,31 @@ final class Scenarios {
     /** Open MPI has processes of its own, so each pair times the bare line to show how far apart its cores were. */
     private static List<Lane> placementGauges() {
         return lanes(LINE, Long.BYTES, BATCH, BARE_LINE, OPEN_MPI);
+    }
+
+    /** Chronicle Queue keeps every message, and would fill the memory if it ran at all sizes. */
+    private static List<Lane> sweep(Work work, List<Integer> sizes, Peer... onlyWhenSmall) {
+        List<Lane> lanes = new ArrayList<>();
+        for (int bytes : sizes) {
+            lanes.addAll(rings(work, bytes));
+            lanes.addAll(lanes(work, bytes, 1, SOCKET));
+            if (Sizes.TARGETED.contains(bytes)) {
+                lanes.addAll(lanes(work, bytes, 1, CHRONICLE));
+            }
+            if (bytes == SMALL) {
+                lanes.addAll(lanes(work, bytes, 1, onlyWhenSmall));
+            }
+        }
+        return lanes;
+    }
+
+    /** Pigeonhole, and every set-up of Aeron and Agrona that can carry the size. */
+    private static List<Lane> rings(Work work, int bytes) {
+        List<Lane> lanes = lanes(work, bytes, 1, PIGEONHOLE, AERON, AGRONA_ONE_TO_ONE, AGRONA_MANY_TO_ONE);
+        if (bytes <= LARGEST_CLAIM) {
+            lanes.addAll(lanes(work, bytes, 1, AERON_CLAIM, AERON_SMALL_TERMS));
+        }
+        return lanes;
     }
 
     private static List<Lane> queues(Work work, int bytes, int amount) {

@@ -16,13 +16,13 @@ final class Duplex {
     Duplex(Transport transport, Site site, int bytes, Runnable listener) throws IOException {
         Link out = new Link(site, false, bytes, 1);
         Link back = new Link(site, true, bytes, 1);
-        check = new Check(bytes, 1, listener);
+        check = Check.ofEveryLine(bytes, listener);
         if (site.leads()) {
-            source = new Source(transport.outlets(out).get(0), bytes, 0);
+            source = new Source(transport.outlets(out).get(0), out, 0);
             inlet = transport.inlet(back, check);
         } else {
             inlet = transport.inlet(out, check);
-            source = new Source(transport.outlets(back).get(0), bytes, 0);
+            source = new Source(transport.outlets(back).get(0), back, 0);
         }
     }
 

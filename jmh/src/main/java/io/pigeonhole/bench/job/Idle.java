@@ -18,7 +18,7 @@ final class Idle {
     private Idle() {}
 
     static Job sender(Transport transport, Link link) throws IOException {
-        Source source = new Source(transport.outlets(link).get(0), link.bytes(), 0);
+        Source source = new Source(transport.outlets(link).get(0), link, 0);
         return nanos -> {
             link.site().meet();
             Meter meter = Meter.startTogether(link.site());

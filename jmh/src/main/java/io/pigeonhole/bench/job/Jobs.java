@@ -1,11 +1,14 @@
 package io.pigeonhole.bench.job;
 
+import io.pigeonhole.bench.transport.Batching;
 import io.pigeonhole.bench.transport.Link;
 import io.pigeonhole.bench.transport.Transport;
 import io.pigeonhole.bench.transport.Transports;
 import io.pigeonhole.bench.worker.Job;
 import io.pigeonhole.bench.worker.Lane;
+import io.pigeonhole.bench.worker.Peer;
 import io.pigeonhole.bench.worker.Site;
+import io.pigeonhole.bench.worker.Work;
 import java.io.IOException;
 
 /** The way into a lane's class loader. */
@@ -25,17 +28,22 @@ public final class Jobs {
     private static Job overTransport(Transport transport, Lane lane, Site site) throws IOException {
         int bytes = lane.bytes();
         boolean leads = site.leads();
-        Link link = new Link(site, false, bytes, lane.amount());
+        Link link = new Link(site, false, bytes, lane.amount(), lane.work() == Work.MIXED_STREAM);
         return switch (lane.work()) {
             case ROUND_TRIP -> leads ? new RoundTrip(transport, site, bytes) : new Echo(transport, site, bytes);
             case PACED -> leads ? new Paced(transport, site, bytes, lane.amount()) : new Echo(transport, site, bytes);
-            case STREAM -> leads ? new Stream(transport, link) : new Sink(transport, link);
+            case STREAM, MIXED_STREAM -> leads ? stream(transport, lane.peer(), link) : new Sink(transport, link);
             case MANY_SENDERS -> leads ? new ManySenders(transport, link) : new Sink(transport, link);
             case LINE ->
                 new Lockstep(site, lane.amount(), pingPong(new Duplex(transport, site, bytes, () -> {}), leads));
             case IDLE -> leads ? Idle.sender(transport, link) : Idle.receiver(transport, link);
             default -> throw new IllegalArgumentException("there is no job for " + lane);
         };
+    }
+
+    private static Job stream(Transport transport, Peer peer, Link link) throws IOException {
+        boolean inBatches = peer == Peer.PIGEONHOLE_BATCHES || peer == Peer.AERON_BLOCKS;
+        return inBatches ? new BatchStream((Batching) transport, link) : new Stream(transport, link);
     }
 
     private static Lockstep.Operation pingPong(Duplex duplex, boolean leads) {

@@ -30,7 +30,7 @@ final class ManySenders implements Job {
         this.site = link.site();
         this.threads = Executors.newFixedThreadPool(link.senders());
         for (Outlet outlet : transport.outlets(link)) {
-            sources.add(new Source(outlet, link.bytes(), sources.size()));
+            sources.add(new Source(outlet, link, sources.size()));
         }
     }
 

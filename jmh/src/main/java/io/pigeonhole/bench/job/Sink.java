@@ -17,7 +17,7 @@ final class Sink implements Job {
 
     Sink(Transport transport, Link link) throws IOException {
         this.site = link.site();
-        this.check = new Check(link.bytes(), link.senders(), () -> {});
+        this.check = Check.ofStream(link);
         this.inlet = transport.inlet(link, check);
     }
 

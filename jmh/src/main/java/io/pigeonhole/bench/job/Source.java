@@ -1,7 +1,9 @@
 package io.pigeonhole.bench.job;
 
+import io.pigeonhole.bench.transport.Link;
 import io.pigeonhole.bench.transport.Payload;
 import io.pigeonhole.bench.transport.Transport.Outlet;
+import io.pigeonhole.bench.worker.Sizes;
 import java.io.IOException;
 
 /**
@@ -15,15 +17,17 @@ final class Source {
     private final Outlet outlet;
     private final Payload[] payloads;
     private final int sender;
+    private final boolean mixed;
     private long sent;
 
-    Source(Outlet outlet, int bytes, int sender) {
+    Source(Outlet outlet, Link link, int sender) {
         this.outlet = outlet;
-        this.payloads = new Payload[bytes <= SHORT ? AHEAD : 1];
+        this.payloads = new Payload[link.mixed() || link.bytes() <= SHORT ? AHEAD : 1];
         this.sender = sender;
+        this.mixed = link.mixed();
         for (int i = 0; i < payloads.length; i++) {
-            payloads[i] = new Payload(bytes);
-            payloads[i].stamp(i + 1, sender, false);
+            payloads[i] = new Payload(link.bytes());
+            prepare(payloads[i], i + 1);
         }
     }
 
@@ -35,8 +39,15 @@ final class Source {
         if (!outlet.trySend(payload)) {
             return false;
         }
-        payload.stamp(++sent + payloads.length, sender, false);
+        prepare(payload, ++sent + payloads.length);
         return true;
+    }
+
+    private void prepare(Payload payload, long sequence) {
+        payload.stamp(sequence, sender, false);
+        if (mixed) {
+            payload.length = Sizes.mixed(sequence);
+        }
     }
 
     void send(boolean last) throws IOException {

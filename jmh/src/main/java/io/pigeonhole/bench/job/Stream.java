@@ -15,7 +15,7 @@ final class Stream implements Job {
 
     Stream(Transport transport, Link link) throws IOException {
         this.site = link.site();
-        this.source = new Source(transport.outlets(link).get(0), link.bytes(), 0);
+        this.source = new Source(transport.outlets(link).get(0), link, 0);
         this.batch = batchOf(link.bytes());
     }
 

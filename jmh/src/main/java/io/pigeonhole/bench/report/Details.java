@@ -10,11 +10,12 @@ import java.util.function.BiFunction;
 /** Every lane's figures: a table for each scenario, and a line of CSV for each slice. */
 final class Details {
     static final String CSV_HEADINGS = "scenario,work,peer,bytes,amount,round,operations,nanos,median_nanos,p99_nanos,"
-            + "clock_nanos,cpu_nanos,allocated_by_leader,allocated_by_others\n";
+            + "clock_nanos,cpu_nanos,allocated_by_leader,allocated_by_others,baseline\n";
 
     private record Column(String heading, BiFunction<Lane, List<Slice>, String> cell) {}
 
-    private static final Column PEER = new Column("Peer", (lane, slices) -> lane.peer().label);
+    private static final Column PEER = new Column("Peer", (lane, slices) -> lane.label());
+    private static final Column SIZE = new Column("Size", (lane, slices) -> Units.size(lane.bytes()));
     private static final Column WORK = new Column("Work", (lane, slices) -> workOf(lane));
     private static final Column BANDWIDTH = new Column(
             "bandwidth",
@@ -46,7 +47,7 @@ final class Details {
             for (int round = 0; round < slices.size(); round++) {
                 Slice slice = slices.get(round);
                 Reading timed = slice.timed();
-                csv.append("%s,%s,%s,%d,%d,%d,%d,%d,%s,%s,%d,%d,%d,%d\n"
+                csv.append("%s,%s,%s,%d,%d,%d,%d,%d,%s,%s,%d,%d,%d,%d,%s\n"
                         .formatted(
                                 result.name,
                                 lane.work(),
@@ -61,7 +62,8 @@ final class Details {
                                 timed.clockNanos(),
                                 timed.cpuNanos(),
                                 slice.allocatedByLeader(),
-                                slice.allocatedByOthers()));
+                                slice.allocatedByOthers(),
+                                lane.baseline()));
             }
         });
         return csv.toString();
@@ -71,9 +73,10 @@ final class Details {
         Column median = spread(Metric.MEDIAN);
         Column p99 = spread(Metric.P99);
         return switch (work) {
-            case ROUND_TRIP -> List.of(PEER, median, p99, pooled(99.9), pooled(99.99), CLOCK, ALLOCATED);
+            case ROUND_TRIP -> List.of(SIZE, PEER, median, p99, pooled(99.9), pooled(99.99), CLOCK, ALLOCATED);
             case PACED -> List.of(PEER, median, p99, pooled(99.9), pooled(99.99), spread(Metric.RATE), ALLOCATED);
-            case STREAM, MANY_SENDERS -> List.of(PEER, spread(Metric.RATE), BANDWIDTH, ALLOCATED);
+            case MIXED_STREAM -> List.of(PEER, spread(Metric.RATE), ALLOCATED);
+            case STREAM, MANY_SENDERS -> List.of(SIZE, PEER, spread(Metric.RATE), BANDWIDTH, ALLOCATED);
             case IDLE -> List.of(PEER, spread(Metric.CPU), ALLOCATED);
             case START -> List.of(PEER, spread(Metric.DURATION));
             case PUT -> List.of(WORK, PEER, spread(Metric.MEAN), BANDWIDTH, ALLOCATED);
@@ -81,7 +84,7 @@ final class Details {
         };
     }
 
-    private static String workOf(Lane lane) {
+    static String workOf(Lane lane) {
         return switch (lane.work()) {
             case PUT -> Units.size(lane.bytes()) + " put";
             case REAP -> "reap one of %,d".formatted(lane.amount());

@@ -116,11 +116,11 @@ final class Plot {
                 .formatted(colour, peer == Peer.PIGEONHOLE ? 3 : 1.6, dashed ? " stroke-dasharray=\"5 4\"" : "");
     }
 
-    private static String rule(double x1, double y1, double x2, double y2, String stroke) {
+    static String rule(double x1, double y1, double x2, double y2, String stroke) {
         return "<line x1=\"%.1f\" y1=\"%.1f\" x2=\"%.1f\" y2=\"%.1f\" %s/>\n".formatted(x1, y1, x2, y2, stroke);
     }
 
-    private static String text(double x, double y, String anchor, String text) {
+    static String text(double x, double y, String anchor, String text) {
         return "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"%s\">%s</text>\n".formatted(x, y, anchor, text);
     }
 }

@@ -1,16 +1,20 @@
 package io.pigeonhole.bench.report;
 
+import io.pigeonhole.bench.worker.Lane;
 import io.pigeonhole.bench.worker.Peer;
-import io.pigeonhole.bench.worker.Work;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.HdrHistogram.Histogram;
 
-/** The two plots of a report. */
+/** The two plots of every peer's own figures. */
 final class Plots {
-    private static final Set<Peer> TABLE_ONLY =
-            Set.of(Peer.BARE_LINE_PAUSED, Peer.SHARED_LINE, Peer.PIGEONHOLE_MAY_SLEEP);
+    private static final Set<Peer> TABLE_ONLY = Set.of(
+            Peer.AERON_CLAIM,
+            Peer.AERON_SMALL_TERMS,
+            Peer.BARE_LINE_PAUSED,
+            Peer.SHARED_LINE,
+            Peer.PIGEONHOLE_MAY_SLEEP);
 
     private Plots() {}
 
@@ -22,7 +26,7 @@ final class Plots {
         }
         for (Result result : results) {
             result.slices.forEach((lane, slices) -> {
-                if (result.name.equals("rtt") && !TABLE_ONLY.contains(lane.peer())) {
+                if (result.name.equals("rtt") && lane.bytes() == 32 && isDrawn(lane)) {
                     Histogram latencies = Result.pooled(slices);
                     for (int step = 1; step <= 80; step++) {
                         double nines = step / 20.0;
@@ -34,14 +38,18 @@ final class Plots {
         return plot;
     }
 
+    private static boolean isDrawn(Lane lane) {
+        return !lane.isBaseline() && !TABLE_ONLY.contains(lane.peer());
+    }
+
     /** Bytes rather than messages a second, which would span so many decades that all peers looked alike. */
     static Plot rate(Collection<Result> results) {
         Plot plot = new Plot("Stream rate by message size (higher is better)", "message size", Units::bandwidth);
         for (Result result : results) {
             result.slices.forEach((lane, slices) -> {
-                if (lane.work() == Work.STREAM && !TABLE_ONLY.contains(lane.peer())) {
+                if (result.name.equals("stream") && lane.peer() != Peer.PIGEONHOLE_WINDOW && isDrawn(lane)) {
                     double x = Math.log(lane.bytes());
-                    plot.tick(x, Units.size(lane.bytes()));
+                    plot.tick(x, Integer.bitCount(lane.bytes()) == 1 ? Units.size(lane.bytes()) : "");
                     plot.add(lane.peer(), x, Metric.RATE.of(slices).median() * lane.bytes());
                 }
             });

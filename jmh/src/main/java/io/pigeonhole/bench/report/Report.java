@@ -8,24 +8,27 @@ import io.pigeonhole.bench.worker.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** The files that a comparison leaves. */
 public final class Report {
     public static final String FILE = "report.md";
 
     private static final String METHOD = """
-            - The lanes of a scenario take turns in one pair of pinned JVMs, in an order that rotates. Each has its own
-              class loader, and all run the same loops, on rings of 1 MiB (8 MiB for 1 MiB messages). Many senders have a
-              slot each, or share one ring of 4 MiB.
-            - Every receiver checks each message's length and sequence, and reads a word in each of its cache lines.
+            - The lanes of a scenario take turns in one pair of pinned JVMs, in an order that rotates. Each peer has its own
+              class loader, which serves all sizes, and all run the same loops. A ring or slot has 1 MiB, or more for
+              messages over 128 KiB. Many senders have one each, or share a ring of 4 MiB. Aeron's terms are given above.
+            - Every receiver checks each message's length, and reads its first and last word. In a round trip it also
+              reads a word in each cache line.
             - A figure is the median over rounds; p99.9 and beyond pool all rounds. A ratio is ours over theirs in one
               round, and the table gives the median and quartiles of n such ratios. It need not equal the ratio of the
-              two medians. "Best ring" is the best of Aeron and the two Agrona rings in each round.
+              two medians. The best peer is the one against which that median is worst for us. Means are geometric.
             - Open MPI has its own pair of processes, which alternates with the JVMs. Each pair times the bare line, and a
               round counts only if the two agree within 30%, since a host may move the cores apart at any time.
             - Many senders are threads of one process, on all the CPUs but the receiver's. With two CPUs they take turns
@@ -58,14 +61,24 @@ public final class Report {
         return results.values().stream().anyMatch(result -> result.failure().isPresent());
     }
 
-    /** The targets of the scenarios that ran, and any warnings and failures. */
+    /** The targets and ratios of the scenarios that ran, the settings found, and any warnings and failures. */
     public String summary() {
         Table table = new Table(Target.HEADINGS);
+        for (Sweep sweep : Sweep.values()) {
+            Optional.ofNullable(results.get(sweep.scenario))
+                    .ifPresent(result -> sweep.targets(result).forEach(table::add));
+        }
         for (Target target : Targets.ALL) {
             Optional.ofNullable(results.get(target.scenario())).map(target::row).ifPresent(table::add);
         }
         allocationRow().ifPresent(table::add);
         StringBuilder summary = new StringBuilder(table.toString());
+        summary.append(sweeps(Sweep::table)).append(OtherRatios.table(results.values()));
+        results.values().stream()
+                .flatMap(result -> result.settings.stream())
+                .distinct()
+                .sorted()
+                .forEach(setting -> summary.append("\n- ").append(setting));
         results.forEach((name, result) -> {
             result.warnings.forEach(warning -> summary.append("\n- " + name + ": " + warning));
             result.failure().ifPresent(why -> summary.append("\n- FAILED: " + name + ": " + why));
@@ -74,7 +87,8 @@ public final class Report {
     }
 
     public void write(Path directory) throws IOException {
-        String plots = plot(Plots.latency(results.values()), directory, "latency")
+        String plots = ratios(directory)
+                + plot(Plots.latency(results.values()), directory, "latency")
                 + plot(Plots.rate(results.values()), directory, "rate");
         String peers = results.values().stream()
                 .flatMap(result -> result.slices.keySet().stream().map(Lane::peer))
@@ -91,6 +105,25 @@ public final class Report {
                         + "\n## Scenarios\n" + details
                         + "\n## Method\n\n" + METHOD
                         + "\n## Settings\n\n" + peers);
+    }
+
+    private String sweeps(BiFunction<Sweep, Result, String> text) {
+        return Arrays.stream(Sweep.values())
+                .flatMap(sweep -> Optional.ofNullable(results.get(sweep.scenario))
+                        .filter(result -> result.failure().isEmpty())
+                        .map(result -> text.apply(sweep, result))
+                        .stream())
+                .collect(joining());
+    }
+
+    private String ratios(Path directory) throws IOException {
+        String rows = sweeps(Sweep::csv);
+        Path file = Files.writeString(directory.resolve("ratios.csv"), Sweep.CSV_HEADINGS + rows);
+        if (!rows.contains(Sweep.BEST_PEER)) {
+            Files.deleteIfExists(directory.resolve(RatioPlot.FILE));
+            return "";
+        }
+        return "\n![ratios](" + RatioPlot.draw(List.of(file), directory).getFileName() + ")\n";
     }
 
     /** Judges the worst of our warm, busy lanes. */
@@ -115,7 +148,7 @@ public final class Report {
     private static boolean mustNotAllocate(Lane lane, List<Slice> slices) {
         boolean cold = lane.work() == Work.START || slices.get(0).ranks().size() > 2;
         boolean asleep = lane.work() == Work.IDLE || lane.peer() == Peer.PIGEONHOLE_NO_SPIN;
-        return lane.peer().isOurs() && !cold && !asleep;
+        return lane.peer().isOurs() && !lane.isBaseline() && !cold && !asleep;
     }
 
     private static String plot(Plot plot, Path directory, String name) throws IOException {

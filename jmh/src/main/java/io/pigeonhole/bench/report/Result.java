@@ -2,10 +2,14 @@ package io.pigeonhole.bench.report;
 
 import io.pigeonhole.bench.worker.Lane;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +20,7 @@ public final class Result {
     final String description;
     final List<String> notes = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
+    final Set<String> settings = new LinkedHashSet<>();
     final Map<Lane, List<Slice>> slices = new LinkedHashMap<>();
     private @Nullable String failure;
 
@@ -48,10 +53,28 @@ public final class Result {
         warnings.add(sentence);
     }
 
-    /** The best of the chosen lanes in each round, if there is such a lane. */
+    /** A setting as a running lane found it. */
+    public void setting(String sentence) {
+        settings.add(sentence);
+    }
+
+    Series series(Metric metric, Lane lane) {
+        return metric.of(Objects.requireNonNull(slices.get(lane)));
+    }
+
+    /** Of the chosen lanes, the one that our series does worst against. A baseline is never chosen. */
+    Optional<Lane> hardest(Metric metric, Series ours, Predicate<Lane> chosen) {
+        Comparator<Lane> byRatio = Comparator.comparingDouble(
+                lane -> ours.over(series(metric, lane)).median());
+        return slices.keySet().stream()
+                .filter(lane -> !lane.isBaseline() && chosen.test(lane))
+                .max(metric == Metric.RATE ? byRatio.reversed() : byRatio);
+    }
+
+    /** The best of the chosen lanes in each round, if there is such a lane. A baseline is never chosen. */
     Optional<Series> best(Metric metric, Predicate<Lane> chosen) {
         return slices.entrySet().stream()
-                .filter(lane -> chosen.test(lane.getKey()))
+                .filter(lane -> !lane.getKey().isBaseline() && chosen.test(lane.getKey()))
                 .map(lane -> metric.of(lane.getValue()))
                 .reduce((a, b) -> a.with(b, metric::better));
     }

@@ -23,7 +23,7 @@ record Target(
     /** Two pairs of processes count as placed alike while their bare lines are within this factor. */
     private static final double LIKE_PLACEMENT = 1.3;
 
-    /** In each round, the best of these lanes. */
+    /** The best of these lanes. */
     record Rival(String label, Predicate<Lane> lanes) {}
 
     enum Kind {
@@ -61,7 +61,8 @@ record Target(
             double figure = our.get().median();
             return row(metric.format(figure), "", "", verdict(figure));
         }
-        return result.best(metric, rival.lanes())
+        return result.hardest(metric, our.get(), rival.lanes())
+                .map(lane -> result.series(metric, lane))
                 .map(their -> compare(placedAlike(our.get(), result), placedAlike(their, result)))
                 .orElse(row(metric.format(our.get().median()), "-", "-", "no peer"));
     }

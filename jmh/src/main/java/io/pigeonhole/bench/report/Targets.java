@@ -12,22 +12,20 @@ import io.pigeonhole.bench.worker.Work;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What Pigeonhole aims for. */
+/** What Pigeonhole aims for, apart from the means over sizes, which {@link Sweep} has. */
 final class Targets {
     private static final Predicate<Lane> OURS = by(PIGEONHOLE);
-    private static final Rival BEST = new Rival("best ring", by(AERON, AGRONA_ONE_TO_ONE, AGRONA_MANY_TO_ONE));
-    private static final Rival LINE = new Rival("bare line", by(BARE_LINE, BARE_LINE_PAUSED));
+    private static final Predicate<Lane> SMALL = lane -> lane.bytes() == 32;
+    private static final Rival BEST =
+            new Rival("best peer", SMALL.and(lane -> lane.peer().isRival()));
+    private static final Rival EACH = new Rival("a ring or publication each", by(AERON_EACH, AGRONA_EACH));
     private static final Rival ALONE = new Rival("none silent", OURS);
 
     static final List<Target> ALL = List.of(
-            new Target("32 B round trip, median", "rtt", MEDIAN, OURS, BEST, atMost(0.9)),
-            new Target("32 B round trip, p99", "rtt", P99, OURS, BEST, atMost(0.9)),
-            new Target("32 B round trip, median", "rtt", MEDIAN, OURS, LINE, atMost(1.15)),
-            new Target("32 B stream", "stream-32", RATE, OURS, BEST, atLeast(1.5)),
-            new Target("1 KiB stream", "stream-1k", RATE, OURS, BEST, atLeast(1.1)),
-            new Target("64 KiB stream", "stream-64k", RATE, OURS, BEST, atLeast(1.1)),
+            new Target("32 B stream in batches of 16", "batches", RATE, by(PIGEONHOLE_BATCHES), BEST, atLeast(2)),
+            new Target("Four busy senders", "senders-4", RATE, OURS, EACH, atLeast(1.2)),
             new Target("Round trip, 255 silent senders", "silent", MEDIAN, by(PIGEONHOLE_CROWDED), ALONE, atMost(1.1)),
-            new Target("32 B stream, may sleep", "stream-32", RATE, by(PIGEONHOLE_MAY_SLEEP), BEST, atLeast(1)),
+            new Target("32 B stream, may sleep", "stream", RATE, by(PIGEONHOLE_MAY_SLEEP), BEST, atLeast(1)),
             new Target("Four busy senders", "senders-4", RATE, OURS, rival(AGRONA_MANY_TO_ONE), atLeast(1.5)),
             new Target("Four busy senders", "senders-4", RATE, OURS, rival(AERON_SHARED), atLeast(1.5)),
             group("Group round trip", Work.MATCHED_ROUND_TRIP),

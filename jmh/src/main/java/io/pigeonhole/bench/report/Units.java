@@ -8,7 +8,10 @@ public final class Units {
     private Units() {}
 
     public static String size(int bytes) {
-        return bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes >= 1 << 10 ? (bytes >> 10) + " KiB" : bytes + " B";
+        if (bytes % (1 << 10) != 0) {
+            return "%,d B".formatted(bytes);
+        }
+        return bytes % (1 << 20) == 0 ? (bytes >> 20) + " MiB" : (bytes >> 10) + " KiB";
     }
 
     static String time(double nanos) {

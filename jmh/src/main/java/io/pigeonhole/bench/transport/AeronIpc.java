@@ -5,6 +5,7 @@ import static io.aeron.protocol.DataHeaderFlyweight.HEADER_LENGTH;
 import static java.util.concurrent.TimeUnit.HOURS;
 
 import io.aeron.Aeron;
+import io.aeron.ExclusivePublication;
 import io.aeron.Image;
 import io.aeron.Publication;
 import io.aeron.RethrowingErrorHandler;
@@ -12,10 +13,15 @@ import io.aeron.Subscription;
 import io.aeron.driver.Configuration;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
+import io.aeron.logbuffer.BufferClaim;
 import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.logbuffer.LogBufferDescriptor;
+import io.pigeonhole.bench.report.Units;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.AgentInvoker;
 import org.agrona.concurrent.NoOpLock;
@@ -25,31 +31,46 @@ import org.agrona.concurrent.NoOpLock;
  * publication limit stale. So the sending process holds the driver, and runs it whenever the limit is in its way.
  */
 @SuppressWarnings("ThreadPriorityCheck")
-final class AeronIpc implements Transport {
+final class AeronIpc implements Batching {
     private static final Check.Words<DirectBuffer> WORDS = DirectBuffer::getLong;
     private static final int STREAM = 1;
+    private static final int SMALL_TERM_BYTES = 256 << 10;
 
-    private final boolean exclusive;
+    /** All but the last give each sender an exclusive publication. */
+    enum SetUp {
+        OFFER,
+        CLAIM,
+        SMALL_TERMS,
+        SHARED
+    }
+
+    private final SetUp setUp;
     private final AtomicBoolean driverBusy = new AtomicBoolean();
 
-    AeronIpc(boolean exclusive) {
-        this.exclusive = exclusive;
+    AeronIpc(SetUp setUp) {
+        this.setUp = setUp;
     }
 
     @Override
     public List<Outlet> outlets(Link link) {
         AgentInvoker driver = launchDriver(link).sharedAgentInvoker();
-        Aeron aeron = Aeron.connect(client(link).driverAgentInvoker(driver));
-        Publication publication = exclusive
-                ? aeron.addExclusivePublication(IPC_CHANNEL, STREAM)
-                : aeron.addPublication(IPC_CHANNEL, STREAM);
-        link.site().meet();
-        while (!publication.isConnected()) {
-            driver.invoke();
-            Thread.yield();
+        if (setUp == SetUp.SHARED) {
+            Publication shared = connect(link, driver, aeron -> aeron.addPublication(IPC_CHANNEL, STREAM))
+                    .get(0);
+            return Collections.nCopies(link.senders(), offering(shared, driver));
         }
-        return Collections.nCopies(
-                link.senders(), payload -> publication.offer(payload.agrona, 0, payload.length) > 0 || refused(driver));
+        return connect(link, driver, AeronIpc::addExclusive).stream()
+                .map(publication ->
+                        setUp == SetUp.OFFER ? offering(publication, driver) : claiming(publication, driver))
+                .toList();
+    }
+
+    @Override
+    public BatchOutlet batchOutlet(Link link) {
+        AgentInvoker driver = launchDriver(link).sharedAgentInvoker();
+        AeronBlocks blocks =
+                new AeronBlocks(connect(link, driver, AeronIpc::addExclusive).get(0), link.bytes());
+        return payloads -> blocks.offer(payloads) || refused(driver);
     }
 
     @Override
@@ -57,15 +78,76 @@ final class AeronIpc implements Transport {
         link.site().meet();
         Aeron aeron = Aeron.connect(client(link));
         Subscription subscription = aeron.addSubscription(IPC_CHANNEL, STREAM);
-        while (subscription.hasNoImages()) {
+        while (subscription.imageCount() < publications(link)) {
             aeron.conductorAgentInvoker().invoke();
             Thread.yield();
         }
-        Image image = subscription.imageAtIndex(0);
-        FragmentHandler whole = (buffer, offset, length, header) -> check.message(WORDS, buffer, offset, length);
-        FragmentHandler parts = (buffer, offset, length, header) -> check.fragment(WORDS, buffer, offset, length);
-        FragmentHandler handler = link.bytes() <= image.mtuLength() - HEADER_LENGTH ? whole : parts;
-        return () -> image.poll(handler, POLL_LIMIT);
+        Image[] images = subscription.images().toArray(Image[]::new);
+        Image first = images[0];
+        boolean whole = link.bytes() <= first.mtuLength() - HEADER_LENGTH;
+        // One handler for all sizes, so that the call to it stays monomorphic across a sweep.
+        FragmentHandler handler = (buffer, offset, length, header) -> {
+            if (whole) {
+                check.message(WORDS, buffer, offset, length);
+            } else {
+                check.fragment(WORDS, buffer, offset, length);
+            }
+        };
+        return images.length == 1 ? () -> first.poll(handler, POLL_LIMIT) : () -> pollEach(images, handler);
+    }
+
+    private static int pollEach(Image[] images, FragmentHandler handler) {
+        int fragments = 0;
+        for (Image image : images) {
+            fragments += image.poll(handler, POLL_LIMIT);
+        }
+        return fragments;
+    }
+
+    private Outlet offering(Publication publication, AgentInvoker driver) {
+        return payload -> publication.offer(payload.agrona, 0, payload.length) > 0 || refused(driver);
+    }
+
+    private Outlet claiming(ExclusivePublication publication, AgentInvoker driver) {
+        BufferClaim claim = new BufferClaim();
+        return payload -> {
+            if (publication.tryClaim(payload.length, claim) < 0) {
+                return refused(driver);
+            }
+            claim.putBytes(payload.agrona, 0, payload.length).commit();
+            return true;
+        };
+    }
+
+    private static ExclusivePublication addExclusive(Aeron aeron) {
+        return aeron.addExclusivePublication(IPC_CHANNEL, STREAM);
+    }
+
+    private int publications(Link link) {
+        return setUp == SetUp.SHARED ? 1 : link.senders();
+    }
+
+    /** Adds the link's publications, waits for the receiver, and notes the sizes that the driver granted. */
+    private <P extends Publication> List<P> connect(Link link, AgentInvoker driver, Function<Aeron, P> add) {
+        Aeron aeron = Aeron.connect(client(link).driverAgentInvoker(driver));
+        List<P> publications = new ArrayList<>();
+        while (publications.size() < publications(link)) {
+            publications.add(add.apply(aeron));
+        }
+        link.site().meet();
+        while (!publications.stream().allMatch(each -> each.isConnected() && each.availableWindow() > 0)) {
+            driver.invoke();
+            Thread.yield();
+        }
+        P first = publications.get(0);
+        link.site()
+                .note("%d terms of %s a publication, a window of %s and an MTU of %s."
+                        .formatted(
+                                LogBufferDescriptor.PARTITION_COUNT,
+                                Units.size(first.termBufferLength()),
+                                Units.size((int) first.availableWindow()),
+                                Units.size(first.maxPayloadLength() + HEADER_LENGTH)));
+        return publications;
     }
 
     private boolean refused(AgentInvoker driver) {
@@ -77,12 +159,18 @@ final class AeronIpc implements Transport {
     }
 
     /** Nothing runs while the other lanes have their turn, hence the long timeouts. */
-    private static MediaDriver launchDriver(Link link) {
+    private MediaDriver launchDriver(Link link) {
+        int termBytes = switch (setUp) {
+            case SMALL_TERMS -> SMALL_TERM_BYTES;
+            case SHARED -> 2 * link.sharedRingBytes();
+            default -> 2 * link.ringBytes();
+        };
         return MediaDriver.launch(new MediaDriver.Context()
                 .aeronDirectoryName(link.path().toString())
                 .threadingMode(ThreadingMode.INVOKER)
-                .ipcTermBufferLength(2 * link.sharedRingBytes())
-                .ipcMtuLength(Configuration.MAX_UDP_PAYLOAD_LENGTH)
+                .ipcTermBufferLength(termBytes)
+                .ipcMtuLength(Math.min(Configuration.MAX_UDP_PAYLOAD_LENGTH, termBytes / 8))
+                .counterValuesBufferLength(1 << 20)
                 .termBufferSparseFile(false)
                 .clientLivenessTimeoutNs(HOURS.toNanos(1))
                 .publicationUnblockTimeoutNs(HOURS.toNanos(2)));

@@ -1,6 +1,11 @@
 package io.pigeonhole.bench.transport;
 
-/** What every receiver does with a message: it checks the length, the sequence, and a word in each cache line. */
+import io.pigeonhole.bench.worker.Sizes;
+
+/**
+ * What every receiver does with a message: it checks the length, the sequence in the first word, and the last word. In
+ * a round trip it also checks a word in each cache line.
+ */
 public final class Check {
     /** Reads a word from a transport's own kind of buffer. */
     @FunctionalInterface
@@ -9,24 +14,37 @@ public final class Check {
     }
 
     private final int bytes;
+    private final boolean mixed;
+    private final boolean everyLine;
     private final long[] sequences;
     private final Runnable listener;
     private int sendersFinished;
     private int assembledBytes;
     private long assembledStamp;
 
-    /** The listener runs after each message, inside the transport's handler. */
-    public Check(int bytes, int senders, Runnable listener) {
+    private Check(int bytes, boolean mixed, int senders, boolean everyLine, Runnable listener) {
         this.bytes = bytes;
+        this.mixed = mixed;
+        this.everyLine = everyLine;
         this.sequences = new long[senders];
         this.listener = listener;
     }
 
+    /** For one sender and one size. The listener runs after each message, inside the transport's handler. */
+    public static Check ofEveryLine(int bytes, Runnable listener) {
+        return new Check(bytes, false, 1, true, listener);
+    }
+
+    public static Check ofStream(Link link) {
+        return new Check(link.bytes(), link.mixed(), link.senders(), false, () -> {});
+    }
+
     public <B> void message(Words<B> words, B buffer, int offset, int length) {
-        if (length != bytes) {
-            throw new IllegalStateException("a message has " + length + " bytes, not " + bytes);
-        }
         long stamp = words.at(buffer, offset);
+        int expected = mixed ? Sizes.mixed(Payload.sequenceOf(stamp)) : bytes;
+        if (length != expected) {
+            throw new IllegalStateException("a message has " + length + " bytes, not " + expected);
+        }
         lines(words, buffer, offset, 0, length);
         stamp(stamp);
     }
@@ -74,14 +92,16 @@ public final class Check {
     }
 
     /** The last word too, as a payload that is not aligned reaches into one more line. */
-    private static <B> void lines(Words<B> words, B buffer, int start, int from, int to) {
+    private <B> void lines(Words<B> words, B buffer, int start, int from, int to) {
         int lastWord = to - Long.BYTES;
         long damage = 0;
-        for (int at = Math.max(from, Payload.LINE); at < lastWord; at += Payload.LINE) {
-            damage |= words.at(buffer, start + at) ^ at;
+        if (everyLine) {
+            for (int at = Math.max(from, Payload.LINE); at < lastWord; at += Payload.LINE) {
+                damage |= words.at(buffer, start + at) ^ Payload.wordAt(at);
+            }
         }
-        if (lastWord > 0) {
-            damage |= words.at(buffer, start + lastWord) ^ lastWord;
+        if (lastWord > 0 && lastWord >= from) {
+            damage |= words.at(buffer, start + lastWord) ^ Payload.wordAt(lastWord);
         }
         if (damage != 0) {
             throw new IllegalStateException("a payload is damaged");

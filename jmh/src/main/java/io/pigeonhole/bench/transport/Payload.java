@@ -6,7 +6,7 @@ import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
- * A sender's source buffer. The first word is a stamp, and every other word holds its own offset.
+ * A sender's source buffer. The first word is a stamp, and every four bytes after it hold their own offset.
  *
  * <pre>
  * stamp: | sequence, from 1: 48 bits | sender: 15 bits | last of its slice: 1 bit |
@@ -16,8 +16,10 @@ public final class Payload {
     static final int LINE = 64;
 
     public final ByteBuffer buffer;
-    public final int length;
     final DirectBuffer agrona;
+
+    /** How much of the buffer to send. */
+    public int length;
 
     public Payload(int length) {
         this.length = length;
@@ -26,8 +28,8 @@ public final class Payload {
                 .slice(0, length)
                 .order(ByteOrder.LITTLE_ENDIAN);
         this.agrona = new UnsafeBuffer(buffer);
-        for (int offset = 0; offset < length; offset += Long.BYTES) {
-            buffer.putLong(offset, offset);
+        for (int offset = 0; offset < length; offset += Integer.BYTES) {
+            buffer.putInt(offset, offset);
         }
     }
 
@@ -37,6 +39,11 @@ public final class Payload {
 
     long stamp() {
         return buffer.getLong(0);
+    }
+
+    /** The word that every payload has at this offset, which is a multiple of four and past the stamp. */
+    static long wordAt(int offset) {
+        return (long) (offset + Integer.BYTES) << Integer.SIZE | offset;
     }
 
     static long sequenceOf(long stamp) {

@@ -18,10 +18,13 @@ public final class Transports {
             case PIGEONHOLE_NO_SPIN ->
                 new Pigeonhole(0, ReceiverOptions.defaults().withSpin(Duration.ZERO));
             case PIGEONHOLE_WINDOW -> new WindowRing();
-            case AERON -> new AeronIpc(true);
-            case AERON_SHARED -> new AeronIpc(false);
+            case AERON, AERON_EACH, AERON_BLOCKS -> new AeronIpc(AeronIpc.SetUp.OFFER);
+            case AERON_CLAIM -> new AeronIpc(AeronIpc.SetUp.CLAIM);
+            case AERON_SMALL_TERMS -> new AeronIpc(AeronIpc.SetUp.SMALL_TERMS);
+            case AERON_SHARED -> new AeronIpc(AeronIpc.SetUp.SHARED);
             case AGRONA_ONE_TO_ONE -> new AgronaRing(OneToOneRingBuffer::new);
             case AGRONA_MANY_TO_ONE -> new AgronaRing(ManyToOneRingBuffer::new);
+            case AGRONA_EACH -> new AgronaRings();
             case CHRONICLE -> new Chronicle();
             case SOCKET -> new UnixSocket(false);
             case BLOCKING_SOCKET -> new UnixSocket(true);

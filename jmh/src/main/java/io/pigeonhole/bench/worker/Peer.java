@@ -6,6 +6,7 @@ public enum Peer {
             "Pigeonhole",
             "Default options; `trySend` from a direct `ByteBuffer`, and `poll`. The slots are larger only for messages"
                     + " that need it, and more only for more than 32 senders. Each sender has a slot of its own."),
+    PIGEONHOLE_BATCHES("Pigeonhole, batches", "`tryBatch`, 16 times `add` from a direct `ByteBuffer`, and `commit`."),
     PIGEONHOLE_MAY_SLEEP(
             "Pigeonhole, may sleep",
             "`receive` in place of `poll`, by a receiver that has slept before. Senders fence for the first 1,024"
@@ -19,14 +20,21 @@ public enum Peer {
     PIGEONHOLE_GROUP("Pigeonhole group", "Default options and the blocking calls; receives name source and tag."),
     AERON(
             "Aeron IPC",
-            "An exclusive publication, `offer` and `Image.poll`. Terms are twice the ring size, so that the publication"
-                    + " window equals it; not sparse, and pre-touched. The MTU is the largest, and fragments are read in"
+            "An exclusive publication, `offer` and `Image.poll`. It has three terms, each twice the ring size, so that the"
+                    + " publication window equals the ring; not sparse, and pre-touched. The MTU is the largest, and fragments are read in"
                     + " place. Agrona's bounds checks are off. The driver has no thread: the sender runs its duty cycle"
                     + " when it is back-pressured, and so pays for cleaning the terms, once a window. That shows beyond"
                     + " p99 and in the rate, most of all for large messages. A core for the driver would take it away."),
-    AERON_SHARED("Aeron IPC, shared publication", "The same, with one concurrent publication for all senders."),
+    AERON_CLAIM("Aeron IPC, claim", "As Aeron IPC, with `tryClaim`, a copy and `commit` in place of `offer`."),
+    AERON_SMALL_TERMS(
+            "Aeron IPC, small terms", "`tryClaim`, on terms so small that all three take less cache than one ring."),
+    AERON_BLOCKS(
+            "Aeron IPC, blocks", "Aeron's own batching: 16 frames are laid out in a buffer and sent by `offerBlock`."),
+    AERON_EACH("Aeron IPC, a publication each", "An exclusive publication for each sender; the images take turns."),
+    AERON_SHARED("Aeron IPC, shared publication", "One concurrent publication for all senders."),
     AGRONA_ONE_TO_ONE("Agrona one-to-one", "`write` and `read` on a mapped file, with bounds checks off."),
     AGRONA_MANY_TO_ONE("Agrona many-to-one", "The same. All senders share one ring."),
+    AGRONA_EACH("Agrona, a ring each", "A one-to-one ring for each sender; the receiver reads them in turn."),
     CHRONICLE(
             "Chronicle Queue",
             "A binary queue beside the others' files; `writeBytes`, and `readingDocument` in place. Resource tracing,"
@@ -37,12 +45,8 @@ public enum Peer {
     BARE_LINE(
             "Bare line",
             "One cache line each way: a release store of one word, and a tight loop of acquire loads. No payload."),
-    BARE_LINE_PAUSED(
-            "Bare line, with pause",
-            "The same with `onSpinWait`, as the transports have it. The target takes the faster of the two."),
-    SHARED_LINE(
-            "One line for both ways",
-            "Both words in one line, which no pair of one-way channels can arrange. It is in no target."),
+    BARE_LINE_PAUSED("Bare line, with pause", "The same with `onSpinWait`, as the transports have it."),
+    SHARED_LINE("One line for both ways", "Both words in one line, which no pair of one-way channels can arrange."),
     OPEN_MPI(
             "Open MPI",
             "`pml ob1`, `btl self,vader`, `osc sm`; `mpicc -O2`; pinned to the same cores. `MPI_Send` and `MPI_Recv`,"
@@ -56,6 +60,11 @@ public enum Peer {
     Peer(String label, String settings) {
         this.label = label;
         this.settings = settings;
+    }
+
+    /** Whether this is another maker's queue, and so may be the best peer. */
+    public boolean isRival() {
+        return name().startsWith("AERON") || name().startsWith("AGRONA") || this == CHRONICLE || this == SOCKET;
     }
 
     public boolean isOurs() {

@@ -35,10 +35,12 @@ public record Reading(
     public static Reading parse(String line) throws DataFormatException {
         String[] fields = line.split(" ", -1);
         long[] numbers = Arrays.stream(fields, 0, 5).mapToLong(Long::parseLong).toArray();
-        Histogram latencies = fields.length == 5
-                ? null
-                : Histogram.decodeFromCompressedByteBuffer(
-                        ByteBuffer.wrap(Base64.getDecoder().decode(fields[5])), 0);
+        Histogram latencies = null;
+        if (fields.length > 5) {
+            latencies = new Histogram(3); // only as large as its values need, since a sweep keeps thousands
+            latencies.add(Histogram.decodeFromCompressedByteBuffer(
+                    ByteBuffer.wrap(Base64.getDecoder().decode(fields[5])), 0));
+        }
         return new Reading(numbers[0], numbers[1], numbers[2], numbers[3], numbers[4], latencies);
     }
 

@@ -1,11 +1,15 @@
 package io.pigeonhole.bench.worker;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** A lane's directory, this process's rank in it, and a place to meet the other ranks. Rank 0 leads. */
 public final class Site {
+    private static final String NOTE = "note";
+
     public final Path directory;
     public final int rank;
     public final int ranks;
@@ -20,6 +24,25 @@ public final class Site {
 
     public boolean leads() {
         return rank == 0;
+    }
+
+    /** Tells the report a setting that only this process can see. */
+    public void note(String sentence) {
+        try {
+            Files.writeString(directory.resolve(NOTE), sentence);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** What the lane with this number noted, once it is open. */
+    public static Optional<String> noteOf(Path lanes, int number) throws IOException {
+        Path file = directoryOf(lanes, number).resolve(NOTE);
+        return Files.exists(file) ? Optional.of(Files.readString(file)) : Optional.empty();
+    }
+
+    static Path directoryOf(Path lanes, int number) {
+        return lanes.resolve("lane" + number);
     }
 
     /** Waits for every rank, without sleeping: a hypervisor may move a core that goes idle. */

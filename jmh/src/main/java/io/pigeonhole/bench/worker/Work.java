@@ -5,6 +5,7 @@ public enum Work {
     ROUND_TRIP("round trip"),
     PACED("paced round trip"),
     STREAM("stream"),
+    MIXED_STREAM("stream of mixed sizes"),
     MANY_SENDERS("stream"),
     IDLE("idle"),
     LINE("bare-line round trip"),

@@ -34,7 +34,7 @@ public final class Worker {
         int rank = Integer.parseInt(args[1]);
         List<Job> jobs = new ArrayList<>();
         for (int i = 4; i < args.length; i++) {
-            Site site = new Site(directory.resolve("lane" + jobs.size()), rank, Integer.parseInt(args[2]));
+            Site site = new Site(Site.directoryOf(directory, jobs.size()), rank, Integer.parseInt(args[2]));
             jobs.add(LaneLoader.open(Lane.parse(args[i]), site));
         }
         pinThisThread(args[3]);

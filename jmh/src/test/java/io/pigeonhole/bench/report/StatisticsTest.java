@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.bench.worker.Lane;
 import io.pigeonhole.bench.worker.Peer;
 import io.pigeonhole.bench.worker.Reading;
+import io.pigeonhole.bench.worker.Sizes;
 import io.pigeonhole.bench.worker.Work;
 import java.util.Arrays;
 import java.util.List;
@@ -31,15 +32,33 @@ class StatisticsTest {
     }
 
     @Test
-    void aRatioIsTakenInEachRoundAgainstThatRoundsBest() {
-        Result result = new Result("stream-1k", "");
-        add(result, Work.STREAM, Peer.PIGEONHOLE, 100, 100, 300);
+    void aRatioIsTakenInEachRoundAgainstTheBestPeer() {
+        Result result = new Result("batches", "");
+        add(result, Work.STREAM, Peer.PIGEONHOLE_BATCHES, 100, 100, 300);
         add(result, Work.STREAM, Peer.AERON, 120, 900, 240);
         add(result, Work.STREAM, Peer.AGRONA_ONE_TO_ONE, 900, 150, 900);
-        add(result, Work.STREAM, Peer.SOCKET, 1, 1, 1);
+        add(result, Work.STREAM, Peer.PIGEONHOLE, 1, 1, 1);
         assertEquals(
-                List.of("10 M/s", "best ring", "6.67 M/s", "1.20 (1.00 to 1.35), n=3", "at least 1.1", "met"),
-                row(result, "1 KiB stream"));
+                List.of("10 M/s", "best peer", "4.17 M/s", "1.20 (1.00 to 5.10), n=3", "at least 2", "**missed**"),
+                row(result, "32 B stream in batches"));
+    }
+
+    @Test
+    void aSweepTakesTheGeometricMeanAgainstEachSizesBestPeerAndIgnoresBaselines() {
+        Result result = new Result("stream", "");
+        for (int bytes : Sizes.TARGETED) {
+            Lane ours = new Lane(Work.STREAM, Peer.PIGEONHOLE, bytes, 1);
+            add(result, ours, 100);
+            add(result, ours.withBaseline("faster"), 1);
+            add(result, new Lane(Work.STREAM, Peer.AERON, bytes, 1), bytes == 64 ? 50 : 900);
+            add(result, new Lane(Work.STREAM, Peer.AGRONA_ONE_TO_ONE, bytes, 1), 200);
+        }
+        assertEquals(List.of("", "best peer", "", "1.52", "at least 1.1", "met"), row(result, "Stream, mean of 32"));
+        assertEquals(
+                List.of("", "best peer", "", "0.50", "at least 0.9", "sizes missing"), row(result, "Stream, worst"));
+        assertEquals(
+                List.of("10 M/s", "Aeron IPC", "20 M/s", "0.50 (0.50 to 0.50)", "0.01 (0.01 to 0.01)"),
+                row(result, "64 B"));
     }
 
     @Test
@@ -65,8 +84,12 @@ class StatisticsTest {
     }
 
     private static void add(Result result, Work work, Peer peer, long... nanosEach) {
+        add(result, new Lane(work, peer, 32, 1), nanosEach);
+    }
+
+    private static void add(Result result, Lane lane, long... nanosEach) {
         for (long nanos : nanosEach) {
-            result.add(new Lane(work, peer, 32, 1), new Slice(List.of(new Reading(1, nanos, 0))));
+            result.add(lane, new Slice(List.of(new Reading(1, nanos, 0))));
         }
     }
 
