@@ -91,7 +91,7 @@ final class Scenarios {
 
     private static Scenario batches() {
         List<Lane> lanes = rings(STREAM, SMALL);
-        lanes.addAll(lanes(STREAM, SMALL, 1, AERON_BLOCKS));
+        lanes.addAll(lanes(STREAM, SMALL, 1, PIGEONHOLE_BATCHES, AERON_BLOCKS));
         return new Alternation("batches", "One sender streams 32 B messages, in batches of 16 and one by one.", lanes);
     }
 

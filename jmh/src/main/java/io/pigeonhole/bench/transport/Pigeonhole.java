@@ -31,6 +31,7 @@ final class Pigeonhole implements Transport {
     @Override
     public List<Outlet> outlets(Link link) {
         Mailbox mailbox = open(link);
+        link.site().note(usesRawAddresses() ? "raw addresses." : "the `ByteBuffer` path.");
         List<Outlet> outlets = new ArrayList<>();
         for (int i = 0; i < link.senders(); i++) {
             Sender sender = mailbox.sender();
@@ -54,7 +55,16 @@ final class Pigeonhole implements Transport {
         return () -> receiver.receive(handler, PATIENCE);
     }
 
-    private Mailbox open(Link link) {
+    /** Version 1.0, as a baseline, has no such method and only the one path. */
+    private static boolean usesRawAddresses() {
+        try {
+            return Mailbox.usesRawAddresses();
+        } catch (NoSuchMethodError e) {
+            return false;
+        }
+    }
+
+    Mailbox open(Link link) {
         MailboxOptions defaults = MailboxOptions.defaults();
         int slots = Math.max(defaults.senders(), link.senders() + silentSenders);
         return Mailbox.open(link.path(), defaults.withSenders(slots).withSlotBytes(link.ringBytes()));

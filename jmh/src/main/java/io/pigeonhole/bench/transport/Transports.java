@@ -13,6 +13,7 @@ public final class Transports {
     public static Transport of(Peer peer) {
         return switch (peer) {
             case PIGEONHOLE -> new Pigeonhole(0, null);
+            case PIGEONHOLE_BATCHES -> new PigeonholeBatches();
             case PIGEONHOLE_CROWDED -> new Pigeonhole(255, null);
             case PIGEONHOLE_MAY_SLEEP -> new Pigeonhole(0, ReceiverOptions.defaults());
             case PIGEONHOLE_NO_SPIN ->
