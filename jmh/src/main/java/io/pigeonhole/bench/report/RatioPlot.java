@@ -143,7 +143,7 @@ public final class RatioPlot {
         double labelled = Double.NEGATIVE_INFINITY;
         for (int bytes : sizes) {
             line(x(bytes), scale.top(), x(bytes), bottom, faint);
-            if (Integer.bitCount(bytes) == 1 || x(bytes) - labelled >= LABEL_WIDTH && !crowdsPowerOfTwo(bytes)) {
+            if (Integer.bitCount(bytes) == 1 || (x(bytes) - labelled >= LABEL_WIDTH && !crowdsPowerOfTwo(bytes))) {
                 text(x(bytes), bottom + 16, "middle", Integer.toString(bytes));
                 labelled = x(bytes);
             }
