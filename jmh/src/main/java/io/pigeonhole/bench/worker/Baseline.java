@@ -21,7 +21,7 @@ public record Baseline(String label, String classPath) {
             throw new IllegalArgumentException("expected LABEL=CLASSPATH, with one word as the label");
         }
         for (String entry : parts[1].split(File.pathSeparator, -1)) {
-            if (entry.isEmpty() || !Files.exists(Path.of(entry))) {
+            if (!Files.exists(Path.of(entry))) {
                 throw new IllegalArgumentException("there is no file '" + entry + "'");
             }
         }
