@@ -11,6 +11,7 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.output.OutputFilter;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
@@ -38,7 +39,7 @@ class ApiCheck {
         assertTrue(exportsOf(current).containsAll(packages), "the release exports " + packages);
 
         List<JApiClass> classes = compare(released, current).stream()
-                .filter(type -> packages.contains(packageOf(type)) && wasPublic(type))
+                .filter(type -> packages.contains(packageOf(type)))
                 .toList();
         assertFalse(classes.isEmpty(), "japicmp compared nothing");
         List<JApiClass> broken = classes.stream()
@@ -53,10 +54,14 @@ class ApiCheck {
         options.setClassPathMode(JarArchiveComparatorOptions.ClassPathMode.TWO_SEPARATE_CLASSPATHS);
         options.setOldClassPath(classPathOf(Version.RELEASED));
         options.setNewClassPath(classPathOf(Version.CURRENT));
-        return new JarArchiveComparator(options)
+        List<JApiClass> classes = new JarArchiveComparator(options)
                 .compare(
                         new JApiCmpArchive(released.toFile(), "released"),
                         new JApiCmpArchive(current.toFile(), "current"));
+        Options visible = Options.newDefault();
+        visible.setAccessModifier(AccessModifier.PROTECTED);
+        new OutputFilter(visible).filter(classes); // or a change to a package-private member would count
+        return classes;
     }
 
     private static String describe(List<JApiClass> broken) {
@@ -69,10 +74,6 @@ class ApiCheck {
 
     private static List<String> classPathOf(Version version) {
         return version.classPath().stream().map(Path::toString).toList();
-    }
-
-    private static boolean wasPublic(JApiClass type) {
-        return type.getAccessModifier().getOldModifier().orElse(null) == AccessModifier.PUBLIC;
     }
 
     private static String packageOf(JApiClass type) {
