@@ -16,7 +16,7 @@ import static io.pigeonhole.layout.Frame.TRAILER;
  */
 public final class Ring extends Region {
     private static final int LINE_WORDS = LINE / Long.BYTES;
-    private static final int MIN_PREFETCHED = 8 * LINE;
+    private static final int MIN_PREFETCHED = 6 * LINE;
     private static final int MAX_PREFETCHED = 40 * LINE;
 
     private final int mask;
@@ -106,23 +106,21 @@ public final class Ring extends Region {
      * which at these sizes misleads the hardware's prefetcher. It helps only if both sides do it.
      */
     public static boolean needsPrefetch(int frameBytes) {
-        return frameBytes > MIN_PREFETCHED && frameBytes <= MAX_PREFETCHED;
+        return frameBytes >= MIN_PREFETCHED && frameBytes <= MAX_PREFETCHED;
     }
 
-    /** Stores to each line below the trailer's, top down. */
-    public void prefetchForWriting(int payloadOffset, int frameBytes) {
-        int first = word(payloadOffset);
-        for (int at = first + word(frameBytes) - 2 * LINE_WORDS; at >= first; at -= LINE_WORDS) {
-            putWord(at, 0);
+    /** Stores to each line of a free frame, top down, except the trailer's, which the receiver may be polling. */
+    public void prefetchForWriting(long start, int frameBytes) {
+        for (int below = LINE; below < frameBytes; below += LINE) {
+            putTrailer(start + below, 0);
         }
     }
 
     /** Loads from each line below the trailer's, top down. Keep the result, or the JIT will drop the loads. */
-    public long prefetchForReading(int payloadOffset, int frameBytes) {
+    public long prefetchForReading(long start, int frameBytes) {
         long sum = 0;
-        int first = word(payloadOffset);
-        for (int at = first + word(frameBytes) - 2 * LINE_WORDS; at >= first; at -= LINE_WORDS) {
-            sum += getWord(at);
+        for (int below = LINE; below < frameBytes; below += LINE) {
+            sum += trailer(start + below);
         }
         return sum;
     }

@@ -14,8 +14,9 @@ import java.lang.invoke.VarHandle;
  * <p>A word that cannot be right takes the slot out of service, and the reader then finds nothing.
  */
 public final class SlotReader {
-    private static final int MAX_CHUNK = 16 << 10;
+    private static final int MAX_CHUNK = 64 << 10;
     private static final int IDLE_CHUNK = 4 * LINE;
+    private static final int MAX_WATCHED = 5 * LINE;
 
     private final int slot;
     private final Ring ring;
@@ -34,8 +35,11 @@ public final class SlotReader {
     private long trailer;
     private long end;
 
-    /** Where the cursor stood when {@link #tidy} last looked ahead. */
-    private long lookedAheadAt;
+    /** The length of the last message's frame, which is the best guess at that of the next. */
+    private int stride = LINE;
+
+    /** Where the cursor stood at the last {@link #tidy}. */
+    private long idleAt;
 
     /** The {@link Sweep}'s link in its circle of busy slots. */
     SlotReader nextBusy = this;
@@ -82,13 +86,12 @@ public final class SlotReader {
         if (found == 0) {
             return false;
         }
-        if (Frame.isMessage(found, Frame.LINE_PAYLOAD) && position < limit) {
-            trailer = found;
-            end = position + LINE;
-            return true;
+        // The frame's end comes from the guess and not from the trailer, so the processor can fetch the payload early.
+        int guess = stride;
+        if (Frame.bytes(Frame.size(found)) == guess && Frame.isMessage(found, maxSize) && position + guess <= limit) {
+            return hold(found, guess);
         }
-        int bytes = Frame.bytes(Frame.size(found));
-        return (Frame.isMessage(found, maxSize) && position + bytes <= limit) ? hold(found, bytes) : nextSlowly();
+        return nextSlowly();
     }
 
     /** Whether there is nothing to read. A plain load does: {@link #next} looks again before any reading. */
@@ -154,16 +157,19 @@ public final class SlotReader {
     /**
      * Prepares for the next message, for a caller with nothing better to do.
      *
-     * <p>After that message, {@link #next} will look at the trailer behind it, and a reply would wait while that line
-     * comes from memory. So this loads it now, guessing that the message will be as long as the last one.
-     *
-     * <p>It also clears a few lines. A whole chunk would stand in the way of a reply, and clearing after each message
-     * would slow every round trip.
+     * <ul>
+     *   <li>After that message, {@link #next} will look at the trailer behind it. This loads that line now, once.
+     *   <li>If the frame is a few lines long, this watches them all, so that they cross together and not in series.
+     *   <li>It clears a few lines. A whole chunk, or any clearing right after a message, would delay a reply.
+     * </ul>
      */
     public void tidy() {
-        if (lookedAheadAt != position) {
-            lookedAheadAt = position;
-            prefetched = ring.trailer(position + Frame.bytes(size()));
+        if (idleAt != position) {
+            idleAt = position;
+            prefetched = ring.trailer(position + stride);
+        }
+        if (stride > LINE && stride <= MAX_WATCHED) {
+            prefetched = ring.prefetchForReading(position, stride);
         }
         if (handled - freed >= IDLE_CHUNK) {
             free(freed + IDLE_CHUNK);
@@ -182,7 +188,7 @@ public final class SlotReader {
         return published > position && fault();
     }
 
-    /** Meets padding, garbage or the limit. */
+    /** Meets another length, padding, garbage or the limit. */
     private boolean nextSlowly() {
         for (long found; (found = ring.trailerAcquire(position)) != 0; ) { // [frame] acquire
             int bytes = Frame.bytes(Frame.size(found));
@@ -190,6 +196,7 @@ public final class SlotReader {
                 return fault();
             }
             if (Frame.kind(found) == Frame.MESSAGE) {
+                stride = bytes;
                 updateLimit();
                 return hold(found, bytes);
             }
@@ -205,8 +212,8 @@ public final class SlotReader {
     private boolean hold(long found, int bytes) {
         trailer = found;
         end = position + bytes;
-        if (Ring.needsPrefetch(bytes)) {
-            prefetched = ring.prefetchForReading(payloadOffset(), bytes);
+        if (Ring.needsPrefetch(bytes) && idleAt != position) { // it speeds a stream, and delays a lone message
+            prefetched = ring.prefetchForReading(position, bytes);
         }
         return true;
     }

@@ -33,14 +33,7 @@ public final class SlotWriter {
     /** Finds room for a payload, and returns its offset in the ring, or {@link #FULL}. */
     public int claim(int size) {
         int bytes = Frame.bytes(size);
-        if (!reserve(bytes)) {
-            return FULL;
-        }
-        int offset = ring.payloadOffset(position + bytes);
-        if (Ring.needsPrefetch(bytes)) {
-            ring.prefetchForWriting(offset, bytes);
-        }
-        return offset;
+        return reserve(bytes) ? ring.payloadOffset(position + bytes) : FULL;
     }
 
     /** Publishes a message of the size that was claimed, and returns its position. */
@@ -80,6 +73,9 @@ public final class SlotWriter {
         position = end;
         state.putPositionRelease(end); // [position] release
         VarHandle.storeStoreFence(); // the next payload follows, so a death leaves at most one frame unfinished
+        if (Ring.needsPrefetch(bytes) && end + bytes <= limit) {
+            ring.prefetchForWriting(end, bytes); // for the next frame, so that no message waits for it
+        }
         return end;
     }
 

@@ -16,7 +16,7 @@ final class Duplex {
     Duplex(Transport transport, Site site, int bytes, Runnable listener) throws IOException {
         Link out = new Link(site, false, bytes, 1);
         Link back = new Link(site, true, bytes, 1);
-        check = Check.ofEveryLine(bytes, listener);
+        check = Check.ofOneSize(bytes, listener);
         if (site.leads()) {
             source = new Source(transport.outlets(out).get(0), out, 0);
             inlet = transport.inlet(back, check);

@@ -26,7 +26,7 @@ final class Groups {
         this.group = Group.join(site.directory.resolve("group"), site.rank, site.ranks);
         this.payload = new Payload(bytes);
         this.received = new Payload(bytes).buffer;
-        this.check = Check.ofEveryLine(bytes, () -> {});
+        this.check = Check.ofOneSize(bytes, () -> {});
         this.other = 1 - site.rank;
     }
 

@@ -71,7 +71,7 @@ final class Puts implements Job {
     }
 
     private static Job owner(Site site, int bytes, Supplier<ByteBuffer> memory) {
-        Check check = Check.ofEveryLine(bytes, () -> {});
+        Check check = Check.ofOneSize(bytes, () -> {});
         return nanos -> {
             Meter meter = Meter.startTogether(site);
             site.meet();

@@ -3,8 +3,8 @@ package io.pigeonhole.bench.transport;
 import io.pigeonhole.bench.worker.Sizes;
 
 /**
- * What every receiver does with a message: it checks the length, the sequence in the first word, and the last word. In
- * a round trip it also checks a word in each cache line.
+ * What every receiver does with a message: it checks the length, the sequence in the first word, a word in each cache
+ * line, and the last word.
  */
 public final class Check {
     /** Reads a word from a transport's own kind of buffer. */
@@ -15,28 +15,26 @@ public final class Check {
 
     private final int bytes;
     private final boolean mixed;
-    private final boolean everyLine;
     private final long[] sequences;
     private final Runnable listener;
     private int sendersFinished;
     private int assembledBytes;
     private long assembledStamp;
 
-    private Check(int bytes, boolean mixed, int senders, boolean everyLine, Runnable listener) {
+    private Check(int bytes, boolean mixed, int senders, Runnable listener) {
         this.bytes = bytes;
         this.mixed = mixed;
-        this.everyLine = everyLine;
         this.sequences = new long[senders];
         this.listener = listener;
     }
 
     /** For one sender and one size. The listener runs after each message, inside the transport's handler. */
-    public static Check ofEveryLine(int bytes, Runnable listener) {
-        return new Check(bytes, false, 1, true, listener);
+    public static Check ofOneSize(int bytes, Runnable listener) {
+        return new Check(bytes, false, 1, listener);
     }
 
     public static Check ofStream(Link link) {
-        return new Check(link.bytes(), link.mixed(), link.senders(), false, () -> {});
+        return new Check(link.bytes(), link.mixed(), link.senders(), () -> {});
     }
 
     public <B> void message(Words<B> words, B buffer, int offset, int length) {
@@ -95,10 +93,8 @@ public final class Check {
     private <B> void lines(Words<B> words, B buffer, int start, int from, int to) {
         int lastWord = to - Long.BYTES;
         long damage = 0;
-        if (everyLine) {
             for (int at = Math.max(from, Payload.LINE); at < lastWord; at += Payload.LINE) {
                 damage |= words.at(buffer, start + at) ^ Payload.wordAt(at);
-            }
         }
         if (lastWord > 0 && lastWord >= from) {
             damage |= words.at(buffer, start + lastWord) ^ Payload.wordAt(lastWord);

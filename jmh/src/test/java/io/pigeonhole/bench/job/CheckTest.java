@@ -64,7 +64,7 @@ class CheckTest {
         payload.buffer.putLong(128, 0);
         send(1);
         assertEquals(1, sink.run(0).operations());
-        assertEquals("a payload is damaged", failureOf(Check.ofEveryLine(payload.length, () -> {})));
+        assertEquals("a payload is damaged", failureOf(Check.ofOneSize(payload.length, () -> {})));
     }
 
     @Test
