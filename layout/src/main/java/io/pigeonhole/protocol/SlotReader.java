@@ -88,6 +88,11 @@ public final class SlotReader {
         }
         // The frame's end comes from the guess and not from the trailer, so the processor can fetch the payload early.
         int guess = stride;
+        if (guess == LINE && Frame.isMessage(found, Frame.LINE_PAYLOAD) && position < limit) {
+            trailer = found;
+            end = position + LINE;
+            return true;
+        }
         if (Frame.bytes(Frame.size(found)) == guess && Frame.isMessage(found, maxSize) && position + guess <= limit) {
             return hold(found, guess);
         }

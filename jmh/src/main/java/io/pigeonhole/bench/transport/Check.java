@@ -93,8 +93,8 @@ public final class Check {
     private <B> void lines(Words<B> words, B buffer, int start, int from, int to) {
         int lastWord = to - Long.BYTES;
         long damage = 0;
-            for (int at = Math.max(from, Payload.LINE); at < lastWord; at += Payload.LINE) {
-                damage |= words.at(buffer, start + at) ^ Payload.wordAt(at);
+        for (int at = Math.max(from, Payload.LINE); at < lastWord; at += Payload.LINE) {
+            damage |= words.at(buffer, start + at) ^ Payload.wordAt(at);
         }
         if (lastWord > 0 && lastWord >= from) {
             damage |= words.at(buffer, start + lastWord) ^ Payload.wordAt(lastWord);
