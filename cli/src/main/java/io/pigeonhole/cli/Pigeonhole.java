@@ -2,6 +2,18 @@ package io.pigeonhole.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pigeonhole.cli.console.Failure;
+import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.cli.mailbox.ListCommand;
+import io.pigeonhole.cli.mailbox.PeekCommand;
+import io.pigeonhole.cli.mailbox.ReceiveCommand;
+import io.pigeonhole.cli.mailbox.RemoveCommand;
+import io.pigeonhole.cli.mailbox.SendCommand;
+import io.pigeonhole.cli.mailbox.SkipCommand;
+import io.pigeonhole.cli.mailbox.StatCommand;
+import io.pigeonhole.cli.run.RunCommand;
+import io.pigeonhole.cli.trial.BenchCommand;
+import io.pigeonhole.cli.trial.DemoCommand;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ResourceBundle;

@@ -1,0 +1,116 @@
+package io.pigeonhole.cli.mailbox;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.pigeonhole.Mailbox;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxStatus;
+import io.pigeonhole.SlotStatus;
+import io.pigeonhole.SlotStatus.SenderState;
+import io.pigeonhole.cli.console.Failure;
+import io.pigeonhole.cli.console.Output;
+import io.pigeonhole.cli.console.Table;
+import io.pigeonhole.cli.console.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "list",
+        description = "List the mailboxes in a directory.",
+        footer = {"  pigeonhole list", "  pigeonhole list /run/trading --json"})
+public final class ListCommand implements Runnable {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "DIRECTORY",
+            description = "Where to look (default: where named mailboxes live, which PIGEONHOLE_DIR overrides).")
+    private @Nullable Path directory;
+
+    @Option(names = "--json", description = "Write a JSON array of what 'stat --json' writes.")
+    private boolean json;
+
+    @Override
+    public void run() {
+        Path parent = directory == null ? Mailbox.defaultDirectory() : directory.toAbsolutePath();
+        List<Entry> entries = entriesOf(parent);
+        try (Output out = new Output()) {
+            if (json) {
+                out.json(generator -> writeJson(entries, generator));
+            } else if (entries.isEmpty()) {
+                Output.note("there are no mailboxes in " + parent);
+            } else {
+                Table table = new Table(List.of("NAME", "RECEIVER", ">SENDERS", ">SLOTS", ">UNREAD", ">BYTES", ""));
+                entries.forEach(entry -> table.add(entry.row()));
+                out.lines(table.lines());
+            }
+        }
+    }
+
+    private static List<Entry> entriesOf(Path parent) {
+        if (!Files.isDirectory(parent) || !Files.isReadable(parent)) {
+            throw new Failure(parent + " is not a directory that you can read");
+        }
+        try (Stream<Path> paths = Files.list(parent)) {
+            return paths.sorted().flatMap(Entry::at).toList();
+        } catch (IOException e) {
+            throw Failure.cannot("list the mailboxes", e);
+        }
+    }
+
+    private static void writeJson(List<Entry> entries, JsonGenerator json) throws IOException {
+        json.writeStartArray();
+        for (Entry entry : entries) {
+            if (entry.status == null) {
+                json.writeStartObject();
+                json.writeStringField("name", entry.name());
+                json.writeStringField("path", entry.path.toString());
+                json.writeStringField("error", entry.error);
+                json.writeEndObject();
+            } else {
+                new StatusReport(entry.status).writeJson(json);
+            }
+        }
+        json.writeEndArray();
+    }
+
+    /** A mailbox with its status, or with the reason why it has none: one bad mailbox must not hide the others. */
+    private record Entry(Path path, @Nullable MailboxStatus status, String error) {
+        static Stream<Entry> at(Path path) {
+            try {
+                return Files.isDirectory(path) && MailboxStatus.exists(path)
+                        ? Stream.of(new Entry(path, MailboxStatus.of(path), ""))
+                        : Stream.empty();
+            } catch (MailboxException e) {
+                return Stream.of(new Entry(path, null, Failure.of(e).line()));
+            }
+        }
+
+        String name() {
+            return String.valueOf(path.getFileName());
+        }
+
+        List<Object> row() {
+            if (status == null) {
+                return List.of(Text.escape(name()), "-", "-", "-", "-", "-", Text.oneLine(error));
+            }
+            List<SlotStatus> slots = status.slots();
+            long broken = slots.stream().filter(slot -> !slot.isInService()).count();
+            String remark = broken == 0 ? "" : Text.count(broken, "slot") + " out of service";
+            return List.of(
+                    Text.escape(name()),
+                    StatusReport.word(status.receiverState()),
+                    slots.stream()
+                            .filter(slot -> slot.senderState() == SenderState.ALIVE)
+                            .count(),
+                    slots.size() + "/" + status.options().senders(),
+                    status.unreadMessages(),
+                    status.unreadBytes(),
+                    status.isFromEarlierBoot() ? "from before a reboot" : remark);
+        }
+    }
+}
