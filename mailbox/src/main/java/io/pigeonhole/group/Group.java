@@ -2,6 +2,15 @@ package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxTimeoutException;
+import io.pigeonhole.internal.group.collectives.Collectives;
+import io.pigeonhole.internal.group.progress.Endpoint;
+import io.pigeonhole.internal.group.progress.Limits;
+import io.pigeonhole.internal.group.progress.Progress;
+import io.pigeonhole.internal.group.progress.Signature;
+import io.pigeonhole.internal.group.progress.Startup;
+import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.internal.group.transport.Completions;
+import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.window.Window;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -40,8 +49,6 @@ public final class Group implements AutoCloseable {
     /** The longest message: 1 GiB. */
     public static final int MAX_MESSAGE_BYTES = 1 << 30;
 
-    static final int MAX_SIZE = 128;
-
     final Endpoint endpoint;
     private final Progress progress;
     private final Completions completions;
@@ -69,7 +76,7 @@ public final class Group implements AutoCloseable {
 
     /** As {@link #join(Path, int, int)}, with options. */
     public static Group join(Path directory, int rank, int size, GroupOptions options) {
-        return new Group(Rendezvous.join(directory, rank, size, options));
+        return new Group(Startup.join(directory, rank, size, limitsOf(options), PackageAccess.INSTANCE));
     }
 
     /** Joins by {@code PIGEONHOLE_GROUP}, {@code PIGEONHOLE_RANK} and {@code PIGEONHOLE_SIZE}, as {@code pigeonhole run} sets them. */
@@ -79,7 +86,7 @@ public final class Group implements AutoCloseable {
 
     /** As {@link #fromEnvironment()}, with options. */
     public static Group fromEnvironment(GroupOptions options) {
-        return new Group(Rendezvous.join(System.getenv(), options));
+        return new Group(Startup.join(System.getenv(), limitsOf(options), PackageAccess.INSTANCE));
     }
 
     /** This process's rank, from 0. */
@@ -150,7 +157,7 @@ public final class Group implements AutoCloseable {
         endpoint.checkMayWait();
         endpoint.checkPattern(source, tag);
         return new Status()
-                .copy(endpoint.receive(source, tag, Arrival.NO_BYTES, 0, Operation.PROBE))
+                .copy(endpoint.receive(source, tag, Bytes.NONE, 0, Operation.PROBE))
                 .orThrow();
     }
 
@@ -279,13 +286,17 @@ public final class Group implements AutoCloseable {
 
     @Override
     public String toString() {
-        return endpoint.wiring.toString();
+        return endpoint.resources.toString();
+    }
+
+    private static Limits limitsOf(GroupOptions options) {
+        return Objects.requireNonNull(options, "options").limits;
     }
 
     private void sendFrom(int destination, int tag, Object src, int offset, int length, SendMode mode) {
         endpoint.checkMayWait();
         endpoint.checkSend(destination, tag, src, offset, length);
-        endpoint.send(destination, tag, src, offset, length, mode);
+        endpoint.send(destination, tag, src, offset, length, mode.delivery);
     }
 
     private Status receiveInto(int source, int tag, Object dst, int offset, int capacity) {

@@ -1,5 +1,6 @@
 package io.pigeonhole.group;
 
+import io.pigeonhole.internal.group.progress.Limits;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -8,14 +9,10 @@ public final class GroupOptions {
     private static final int MAX_SEND_TOKENS = 1 << 20;
     private static final GroupOptions DEFAULTS = new GroupOptions(Duration.ofSeconds(60), 1024, 16 << 20);
 
-    final Duration joinTimeout;
-    final int sendTokens;
-    final long unexpectedBytes;
+    final Limits limits;
 
     private GroupOptions(Duration joinTimeout, int sendTokens, long unexpectedBytes) {
-        this.joinTimeout = joinTimeout;
-        this.sendTokens = sendTokens;
-        this.unexpectedBytes = unexpectedBytes;
+        this.limits = new Limits(joinTimeout, sendTokens, unexpectedBytes);
     }
 
     /** A minute to join, 1,024 send tokens, and 16 MiB for unexpected messages. */
@@ -25,7 +22,8 @@ public final class GroupOptions {
 
     /** Sets how long to wait for the other ranks. */
     public GroupOptions withJoinTimeout(Duration timeout) {
-        return new GroupOptions(Objects.requireNonNull(timeout, "timeout"), sendTokens, unexpectedBytes);
+        return new GroupOptions(
+                Objects.requireNonNull(timeout, "timeout"), limits.sendTokens(), limits.unexpectedBytes());
     }
 
     /** Sets how many non-blocking sends may be outstanding, from 1 to 1,048,576. */
@@ -33,7 +31,7 @@ public final class GroupOptions {
         if (tokens < 1 || tokens > MAX_SEND_TOKENS) {
             throw new IllegalArgumentException("send tokens must be from 1 to " + MAX_SEND_TOKENS + ", not " + tokens);
         }
-        return new GroupOptions(joinTimeout, tokens, unexpectedBytes);
+        return new GroupOptions(limits.joinTimeout(), tokens, limits.unexpectedBytes());
     }
 
     /**
@@ -44,6 +42,6 @@ public final class GroupOptions {
         if (bytes < 0) {
             throw new IllegalArgumentException("unexpected bytes must be 0 or more, not " + bytes);
         }
-        return new GroupOptions(joinTimeout, sendTokens, bytes);
+        return new GroupOptions(limits.joinTimeout(), limits.sendTokens(), bytes);
     }
 }

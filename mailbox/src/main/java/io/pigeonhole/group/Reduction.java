@@ -4,21 +4,5 @@ package io.pigeonhole.group;
 public enum Reduction {
     SUM,
     MIN,
-    MAX;
-
-    long apply(long a, long b) {
-        return switch (this) {
-            case SUM -> a + b;
-            case MIN -> Math.min(a, b);
-            case MAX -> Math.max(a, b);
-        };
-    }
-
-    double apply(double a, double b) {
-        return switch (this) {
-            case SUM -> a + b;
-            case MIN -> Math.min(a, b);
-            case MAX -> Math.max(a, b);
-        };
-    }
+    MAX
 }

@@ -3,6 +3,10 @@ package io.pigeonhole.group;
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
+import io.pigeonhole.internal.group.progress.Endpoint;
+import io.pigeonhole.internal.group.progress.Progress;
+import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.window.Window;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -25,14 +29,12 @@ import org.jspecify.annotations.Nullable;
  * {@link Group#testAny} until it is reaped there or through this request.
  */
 public final class Request {
-    final @Nullable Callback callback;
     private final Endpoint endpoint;
     private final Operation operation;
 
     Request(Endpoint endpoint, @Nullable Callback callback) {
         this.endpoint = endpoint;
-        this.callback = callback;
-        this.operation = new Operation(this);
+        this.operation = new Operation(this, callback);
     }
 
     /**
@@ -152,7 +154,7 @@ public final class Request {
                     + " finish, or join with more by GroupOptions.withSendTokens");
         }
         operation.link.unlink();
-        endpoint.startSend(operation, destination, tag, src, offset, length, mode);
+        endpoint.startSend(operation, destination, tag, src, offset, length, mode.delivery);
         return started();
     }
 

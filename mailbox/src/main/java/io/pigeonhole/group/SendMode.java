@@ -1,26 +1,27 @@
 package io.pigeonhole.group;
 
+import io.pigeonhole.internal.group.transport.Delivery;
+import io.pigeonhole.internal.group.transport.Envelope;
+
 /** When a send counts as complete, and at which priority it travels. Immutable. */
 public final class SendMode {
     /** Complete when the buffer may be used again. The default. */
-    public static final SendMode BUFFERED = new SendMode(Envelope.BUFFERED, "BUFFERED", false);
+    public static final SendMode BUFFERED = new SendMode(Delivery.BUFFERED);
 
     /** Complete when the receiving rank has the whole message in its own memory, with or without a receive. */
-    public static final SendMode DELIVERED = new SendMode(Envelope.DELIVERED, "DELIVERED", false);
+    public static final SendMode DELIVERED = new SendMode(new Delivery(Envelope.DELIVERED, false, "DELIVERED"));
 
     /** Complete when a receive has matched the message and holds all of it. */
-    public static final SendMode SYNCHRONOUS = new SendMode(Envelope.MATCHED, "SYNCHRONOUS", false);
+    public static final SendMode SYNCHRONOUS = new SendMode(new Delivery(Envelope.MATCHED, false, "SYNCHRONOUS"));
 
-    final int completion;
-    final boolean high;
-    private final String name;
+    final Delivery delivery;
     private final SendMode atHighPriority;
 
-    private SendMode(int completion, String name, boolean high) {
-        this.completion = completion;
-        this.name = name;
-        this.high = high;
-        this.atHighPriority = high ? this : new SendMode(completion, name + ".highPriority()", true);
+    private SendMode(Delivery delivery) {
+        this.delivery = delivery;
+        this.atHighPriority = delivery.high()
+                ? this
+                : new SendMode(new Delivery(delivery.completion(), true, delivery.name() + ".highPriority()"));
     }
 
     /** The same completion, for a message that passes any backlog of normal ones. */
@@ -30,6 +31,6 @@ public final class SendMode {
 
     @Override
     public String toString() {
-        return name;
+        return delivery.name();
     }
 }

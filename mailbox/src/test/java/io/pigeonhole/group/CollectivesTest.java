@@ -7,6 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.progress.Endpoint;
+import io.pigeonhole.internal.group.progress.Signature;
+import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.window.Window;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,7 +131,7 @@ class CollectivesTest {
     void aRankThatDiesHalfwayThroughArrivingLeavesNobodyWaitingForTheRoot() {
         Endpoint dying = ranks.get(2).endpoint;
         dying.progress.outbox.signal(0, Envelope.ARRIVE, Signature.of(Signature.BROADCAST, 1, 1), 0);
-        dying.wiring.close();
+        dying.resources.close();
         ranks.forget(2);
         ranks.each(group -> {
             assertEquals(

@@ -10,6 +10,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.membership.GroupDirectory;
+import io.pigeonhole.internal.group.membership.Member;
+import io.pigeonhole.internal.group.membership.RankResources;
+import io.pigeonhole.internal.group.progress.Endpoint;
+import io.pigeonhole.internal.group.progress.Startup;
+import io.pigeonhole.internal.group.transport.Envelope;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -63,19 +69,21 @@ class EnvelopeFuzzTest {
     }
 
     private static void joinAfter(ByteBuffer hello, Path path) throws IOException {
-        try (Wiring wiring = new Wiring(GroupDirectory.enter(path, Member.fresh(0, 2)))) {
-            wiring.hold(Mailbox.open(wiring.directory.file(wiring.directory.self, "high")))
+        try (RankResources resources = new RankResources(GroupDirectory.enter(path, Member.fresh(0, 2)))) {
+            resources
+                    .hold(Mailbox.open(resources.directory.file(resources.directory.self, "high")))
                     .sender()
                     .trySend(Envelope.HELLO, hello, 0, hello.limit());
-            new Rendezvous(wiring, Duration.ZERO).meet(OPTIONS);
+            Startup.meet(resources, OPTIONS.withJoinTimeout(Duration.ZERO).limits, PackageAccess.INSTANCE);
         }
     }
 
     private void fuzz(Random random) {
         Path directory = temp.resolve("group");
-        Future<Endpoint> joining = Ranks.inBackground(() -> Rendezvous.join(directory, 1, 2, OPTIONS));
+        Future<Endpoint> joining =
+                Ranks.inBackground(() -> Startup.join(directory, 1, 2, OPTIONS.limits, PackageAccess.INSTANCE));
         try (Group group = Group.join(directory, 0, 2, OPTIONS);
-                Wiring wild = Ranks.result(joining).wiring) {
+                RankResources wild = Ranks.result(joining).resources) {
             byte[] memory = new byte[GUARD + CAPACITY + GUARD];
             List<Request> receives = new ArrayList<>();
             for (int tag = -1; tag < 3; tag++) {
@@ -108,7 +116,7 @@ class EnvelopeFuzzTest {
     }
 
     /** Most frames have their kind's shape and small words, or the first would nearly always end the run. */
-    private static void sendFrame(Wiring wild, Random random) {
+    private static void sendFrame(RankResources wild, Random random) {
         boolean shaped = random.nextInt(10) > 0;
         int kind = shaped ? (random.nextBoolean() ? random.nextInt(2, 4) : random.nextInt(2, 9)) : random.nextInt(12);
         ByteBuffer frame;
@@ -125,7 +133,8 @@ class EnvelopeFuzzTest {
                     .putInt(Envelope.TAG, random.nextInt(3))
                     .putInt(Envelope.TICKET, Envelope.ticket(random.nextInt(4), random.nextInt(3)));
         }
-        Wiring.Side side = (shaped && kind >= Envelope.ACCEPT) || random.nextInt(4) == 0 ? wild.high : wild.normal;
+        RankResources.Side side =
+                (shaped && kind >= Envelope.ACCEPT) || random.nextInt(4) == 0 ? wild.high : wild.normal;
         assertTrue(side.senderTo(0).trySend(kind, frame, 0, frame.limit()) > 0);
     }
 

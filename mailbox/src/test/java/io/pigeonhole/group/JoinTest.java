@@ -8,6 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
+import io.pigeonhole.internal.group.membership.GroupDirectory;
+import io.pigeonhole.internal.group.membership.Member;
+import io.pigeonhole.internal.group.membership.RankResources;
+import io.pigeonhole.internal.group.progress.Startup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +50,7 @@ class JoinTest {
 
     @Test
     void ranksThatDisagreeOnTheSizeAreTold() throws IOException {
-        try (Wiring other = new Wiring(GroupDirectory.enter(directory(), Member.fresh(0, 3)))) {
+        try (RankResources other = new RankResources(GroupDirectory.enter(directory(), Member.fresh(0, 3)))) {
             String message = assertThrows(MailboxException.class, () -> Group.join(directory(), 1, 2))
                     .getMessage();
             assertTrue(message.contains("expects 2 ranks, but rank 0 expects " + other.size), message);
@@ -116,7 +120,9 @@ class JoinTest {
     }
 
     private static String refusal(Map<String, String> environment) {
-        return assertThrows(MailboxException.class, () -> Rendezvous.join(environment, IMPATIENT))
+        return assertThrows(
+                        MailboxException.class,
+                        () -> Startup.join(environment, IMPATIENT.limits, PackageAccess.INSTANCE))
                 .getMessage();
     }
 

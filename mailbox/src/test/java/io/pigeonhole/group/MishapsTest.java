@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.window.Window;
 import java.io.IOException;

@@ -1,0 +1,87 @@
+package io.pigeonhole.internal.group.collectives;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.membership.GroupDirectory;
+import io.pigeonhole.internal.group.progress.Endpoint;
+import io.pigeonhole.internal.group.progress.Signature;
+import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.window.Window;
+import io.pigeonhole.window.WindowHandle;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Allocates a window on every rank and opens them all. It succeeds on every rank or on none. */
+final class WindowExchange {
+    private static final int FAILED = -1;
+    private static final int MAX_HANDLE_BYTES = 1 << 16;
+
+    private final Collectives collectives;
+    private final Endpoint endpoint;
+    private final Path file;
+    private final List<Window> opened = new ArrayList<>();
+    private @Nullable RuntimeException failure;
+
+    WindowExchange(Collectives collectives, Endpoint endpoint, int serial) {
+        GroupDirectory directory = endpoint.resources.directory;
+        this.collectives = collectives;
+        this.endpoint = endpoint;
+        this.file = directory.file(directory.self, "window-" + serial);
+    }
+
+    List<Window> allocate(long bytes) {
+        Window own = null;
+        try {
+            own = Window.allocate(file, bytes);
+        } catch (MailboxException | IllegalArgumentException e) {
+            failure = e;
+        }
+        try {
+            exchange(own);
+        } catch (RuntimeException | Error e) {
+            opened.forEach(Window::close);
+            if (own != null) {
+                own.close();
+                Window.delete(file);
+            }
+            throw e;
+        }
+        endpoint.resources.holdWindows(opened);
+        return List.copyOf(opened);
+    }
+
+    private void exchange(@Nullable Window own) {
+        byte[] ownHandle = own == null ? Bytes.NONE : own.handle().toByteArray();
+        agree(Signature.ALLOCATE_WINDOWS, ownHandle.length, "allocate its window");
+        for (int rank = 0; rank < endpoint.size; rank++) {
+            boolean mine = rank == endpoint.rank;
+            byte[] handle = mine ? ownHandle : new byte[(int) endpoint.progress.barrier.valueOf(rank)];
+            collectives.spread(rank, handle, 0, handle.length);
+            try {
+                opened.add(
+                        mine
+                                ? Objects.requireNonNull(own)
+                                : Window.open(WindowHandle.fromByteArray(handle)
+                                        .inDirectory(endpoint.resources.directory.path)));
+            } catch (MailboxException | IllegalArgumentException e) {
+                failure = e;
+            }
+        }
+        agree(Signature.BARRIER, 0, "open the others' windows");
+    }
+
+    private void agree(long signature, int handleBytes, String step) {
+        collectives.meet(signature, failure == null ? handleBytes : FAILED);
+        if (failure != null) {
+            throw failure;
+        }
+        for (int rank = 0; rank < endpoint.size; rank++) {
+            long value = endpoint.progress.barrier.valueOf(rank);
+            if (value < 0 || value > MAX_HANDLE_BYTES) {
+                throw new MailboxException("rank " + rank + " could not " + step + "; its own error says why");
+            }
+        }
+    }
+}

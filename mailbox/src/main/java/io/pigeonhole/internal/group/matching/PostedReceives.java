@@ -1,0 +1,86 @@
+package io.pigeonhole.internal.group.matching;
+
+import io.pigeonhole.group.Group;
+import io.pigeonhole.internal.group.transport.Envelope;
+import io.pigeonhole.internal.group.transport.Operation;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The receives that wait for a message. A message fits four patterns at most, and goes to the oldest of their heads. */
+final class PostedReceives {
+    private final Index<Operation> exact = new Index<>();
+
+    /** Apart from the rest, so that looking for a wildcard among many exact receives misses no cache. */
+    private final Index<Operation> wild = new Index<>();
+
+    private long sequence;
+
+    /** Kept out of the index until another follows, so that a lone receive costs no hashing. */
+    private @Nullable Operation newest;
+
+    void add(Operation receive) {
+        if (newest != null) {
+            indexOf(newest).add(newest.rank, newest.tag, newest.link);
+        }
+        receive.stage = Operation.Stage.POSTED;
+        receive.sequence = sequence++;
+        newest = receive;
+    }
+
+    void remove(Operation receive) {
+        if (receive == newest) {
+            newest = null;
+        } else {
+            indexOf(receive).remove(receive.rank, receive.tag, receive.link);
+        }
+    }
+
+    /** Removes and returns the oldest receive that accepts such a message. */
+    @Nullable
+    Operation take(int source, int tag) {
+        Operation receive = exact.isEmpty() ? null : exact.first(source, tag);
+        if (!wild.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
+            receive = older(receive, oldestWild(source, tag));
+        }
+        if (receive == null && newest != null && accepts(newest, source, tag)) {
+            receive = newest;
+        }
+        if (receive != null) {
+            remove(receive);
+        }
+        return receive;
+    }
+
+    /** Removes and returns the receives that name this source, which may be the wildcard. */
+    List<Operation> takeAllFrom(int source) {
+        List<Operation> receives = exact.toList();
+        receives.addAll(wild.toList());
+        if (newest != null) {
+            receives.add(newest);
+        }
+        receives.removeIf(receive -> receive.rank != source);
+        receives.sort(Comparator.comparingLong(receive -> receive.sequence));
+        receives.forEach(this::remove);
+        return receives;
+    }
+
+    private Index<Operation> indexOf(Operation receive) {
+        return receive.rank == Group.ANY_SOURCE || receive.tag == Group.ANY_TAG ? wild : exact;
+    }
+
+    private @Nullable Operation oldestWild(int source, int tag) {
+        return older(
+                older(wild.first(Group.ANY_SOURCE, tag), wild.first(source, Group.ANY_TAG)),
+                wild.first(Group.ANY_SOURCE, Group.ANY_TAG));
+    }
+
+    private static @Nullable Operation older(@Nullable Operation a, @Nullable Operation b) {
+        return a == null || (b != null && b.sequence < a.sequence) ? b : a;
+    }
+
+    private static boolean accepts(Operation receive, int source, int tag) {
+        return (receive.rank == source || receive.rank == Group.ANY_SOURCE)
+                && (receive.tag == tag || (receive.tag == Group.ANY_TAG && tag != Envelope.COLLECTIVE_TAG));
+    }
+}

@@ -1,0 +1,186 @@
+package io.pigeonhole.internal.group.membership;
+
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.transport.Sizes;
+import io.pigeonhole.os.FileAccess;
+import io.pigeonhole.os.LockFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The directory where ranks meet, as one member holds it. Locks in {@code ranks} say who is alive: byte <i>r</i> is held
+ * by rank <i>r</i>, and byte {@code JOINING + nonce} by a member for as long as it is looking for the others.
+ */
+public final class GroupDirectory implements AutoCloseable {
+    private static final String LOCKS = "ranks";
+    private static final long JOINING = 1L << 60;
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+    private static final long PAUSE_NANOS = 1_000_000;
+
+    public final Path path;
+    public final Member self;
+    private final LockFile locks;
+    private final LockFile.Lock rankLock;
+    private LockFile.@Nullable Lock joining;
+
+    private GroupDirectory(Path path, Member self, LockFile locks, LockFile.Lock rankLock) {
+        this.path = path;
+        this.self = self;
+        this.locks = locks;
+        this.rankLock = rankLock;
+    }
+
+    /** Takes the rank. It tries for a moment, as a last run may be removing the directory or probing the locks. */
+    public static GroupDirectory enter(Path path, Member self) throws IOException {
+        for (long start = System.nanoTime(); ; LockSupport.parkNanos(PAUSE_NANOS)) {
+            boolean last = System.nanoTime() - start >= PATIENCE_NANOS;
+            try {
+                FileAccess.createPrivateDirectory(path);
+                Path lockFile = path.resolve(LOCKS);
+                if (Files.isRegularFile(lockFile) && Files.size(lockFile) > 0) {
+                    throw new MailboxException(lockFile
+                            + " is not empty, so it is not a group's; move it, or give the group its own directory");
+                }
+                LockFile locks = LockFile.openOrCreate(lockFile);
+                LockFile.Lock rankLock = locks.tryLock(self.rank());
+                if (rankLock != null) {
+                    return new GroupDirectory(path, self, locks, rankLock);
+                }
+                locks.close();
+            } catch (NoSuchFileException e) {
+                if (last) {
+                    throw e;
+                }
+            }
+            if (last) {
+                throw new MailboxBusyException("a live process is already rank " + self.rank() + " in " + path
+                        + "; give each process its own rank, and each group its own directory");
+            }
+        }
+    }
+
+    public Path file(Member member, String suffix) {
+        return path.resolve(member.fileName(suffix));
+    }
+
+    /** Removes what earlier holders of this rank left, and lets the others know that this member wants them. */
+    void beginJoining() throws IOException {
+        for (Path file : filesOf(member -> member.rank() == self.rank())) {
+            Files.deleteIfExists(file);
+        }
+        joining = locks.tryLock(JOINING + self.nonce());
+    }
+
+    void endJoining() {
+        if (joining != null) {
+            joining.close();
+        }
+    }
+
+    boolean isJoining(Member member) throws IOException {
+        return locks.isLocked(JOINING + member.nonce(), 1);
+    }
+
+    /** The members that have files here, dead or alive. */
+    Set<Member> members() throws IOException {
+        Set<Member> members = new HashSet<>();
+        for (Path entry : list(path)) {
+            Member member = Member.owning(entry);
+            if (member != null) {
+                members.add(member);
+            }
+        }
+        return members;
+    }
+
+    /** Gives up the rank. The last to do so removes every member's files, and the directory if that empties it. */
+    @Override
+    public void close() throws IOException {
+        endJoining();
+        rankLock.close();
+        try (locks) {
+            // Ranks that close together can each see the other still using the file, so they try again.
+            long start = System.nanoTime();
+            while (!locks.isLocked(0, Sizes.MAX_RANKS) && System.nanoTime() - start < PATIENCE_NANOS) {
+                if (tryRemoveAll()) {
+                    return;
+                }
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+        }
+    }
+
+    private boolean tryRemoveAll() throws IOException {
+        try {
+            if (!locks.deleteIfUnused(this::everything)) {
+                return false;
+            }
+            removeDirectory();
+        } catch (DirectoryNotEmptyException expected) {
+            // what is left is not this run's
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        return true;
+    }
+
+    private void removeDirectory() {
+        try {
+            if (!Files.isSymbolicLink(path)) {
+                Files.deleteIfExists(path);
+            }
+        } catch (IOException expected) {
+            // it holds other files, is a mount point, or is not this user's to remove
+        }
+    }
+
+    /** Listed only once others are kept out, so that it cannot include the files of a run that is starting. */
+    private Iterator<Path> everything() {
+        try {
+            List<Path> files = new ArrayList<>();
+            if (locks.isAt(path.resolve(LOCKS))) {
+                files.addAll(filesOf(member -> true));
+                files.add(path.resolve(LOCKS));
+            }
+            return files.iterator();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** In an order in which they can be deleted. */
+    private List<Path> filesOf(Predicate<Member> chosen) throws IOException {
+        List<Path> files = new ArrayList<>();
+        for (Path entry : list(path)) {
+            Member member = Member.owning(entry);
+            if (member != null && chosen.test(member)) {
+                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                    files.addAll(list(entry));
+                }
+                files.add(entry);
+            }
+        }
+        return files;
+    }
+
+    private static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.toList();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.pigeonhole.internal.group.membership;
+
+import io.pigeonhole.Mailbox;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxOptions;
+import io.pigeonhole.Receiver;
+import io.pigeonhole.Sender;
+import io.pigeonhole.internal.group.transport.ApiAccess;
+import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.internal.group.transport.Envelope;
+import io.pigeonhole.internal.group.transport.Peer;
+import io.pigeonhole.internal.group.transport.Sizes;
+import io.pigeonhole.window.Window;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** All that a rank holds open: its place in the directory, its two mailboxes, and a sender to each of every rank's. */
+public final class RankResources implements AutoCloseable {
+    public final int rank;
+    public final int size;
+    public final GroupDirectory directory;
+    public final Selector selector;
+    public final Side high;
+    public final Side normal;
+
+    /** Closed last to first, so the senders are gone before the receivers, by which others judge this rank alive. */
+    private final ArrayDeque<AutoCloseable> held = new ArrayDeque<>();
+
+    public RankResources(GroupDirectory directory) throws IOException {
+        this.rank = directory.self.rank();
+        this.size = directory.self.size();
+        this.directory = hold(directory);
+        try {
+            directory.beginJoining();
+            this.selector = hold(Selector.open());
+            this.high = new Side(true, hold(open(directory.self, true).receiver()), size);
+            this.normal = new Side(false, hold(open(directory.self, false).receiver()), size);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Takes a slot in both of a member's mailboxes, and says hello in each. */
+    void connect(Member member) {
+        for (Side side : List.of(normal, high)) {
+            Sender sender = open(member, side.high).sender("rank " + rank);
+            side.senders.set(member.rank(), sender);
+            Objects.requireNonNull(sender.tryClaim(Envelope.HELLO, Envelope.HELLO_BYTES))
+                    .putInt(Envelope.HELLO_VERSION, Envelope.VERSION)
+                    .putInt(Envelope.HELLO_RANK, rank)
+                    .putLong(Envelope.HELLO_NONCE, directory.self.nonce())
+                    .commit(Envelope.HELLO_BYTES);
+        }
+    }
+
+    /** Follows a {@link #connect} to every rank. */
+    public Peer[] peers(ApiAccess api) {
+        Peer[] peers = new Peer[size];
+        Arrays.setAll(peers, other -> new Peer(other, size, normal.senderTo(other), high.senderTo(other), api));
+        return peers;
+    }
+
+    /** Closes windows with the group, and lets go of those closed earlier, whose mappings last while they are held. */
+    public void holdWindows(List<Window> windows) {
+        held.removeIf(resource -> resource instanceof Window window && isClosed(window));
+        windows.forEach(this::hold);
+    }
+
+    /** A window has no query for this, but refuses to be used. */
+    private static boolean isClosed(Window window) {
+        try {
+            window.get(0, Bytes.NONE, 0, 0);
+            return false;
+        } catch (RuntimeException closedOrRevoked) {
+            return closedOrRevoked instanceof IllegalStateException;
+        }
+    }
+
+    /** Closes a resource with the group. */
+    public <T extends AutoCloseable> T hold(T resource) {
+        held.push(resource);
+        return resource;
+    }
+
+    @Override
+    public void close() {
+        MailboxException failure = null;
+        while (!held.isEmpty()) {
+            try {
+                held.pop().close();
+            } catch (Exception e) {
+                failure = new MailboxException("cannot close " + this + ": " + e.getMessage(), e);
+            }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + rank + " of the group in " + directory.path;
+    }
+
+    private Mailbox open(Member member, boolean isHigh) {
+        MailboxOptions options =
+                MailboxOptions.defaults().withSenders(size).withSlotBytes(Sizes.slotBytes(size, isHigh));
+        return hold(Mailbox.open(directory.file(member, isHigh ? "high" : "normal"), options));
+    }
+
+    /** One priority's share. */
+    public static final class Side {
+        static final int UNKNOWN = -1;
+
+        public final boolean high;
+        public final Receiver receiver;
+        public final int[] slotOfRank;
+        private final List<@Nullable Sender> senders;
+
+        private Side(boolean high, Receiver receiver, int size) {
+            this.high = high;
+            this.receiver = receiver;
+            this.slotOfRank = new int[size];
+            Arrays.fill(slotOfRank, UNKNOWN);
+            this.senders = Arrays.asList(new Sender[size]);
+        }
+
+        public Sender senderTo(int rank) {
+            return Objects.requireNonNull(senders.get(rank));
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package io.pigeonhole.internal.group.membership;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxTimeoutException;
+import io.pigeonhole.Message;
+import io.pigeonhole.group.RankLostException;
+import io.pigeonhole.internal.group.transport.ApiAccess;
+import io.pigeonhole.internal.group.transport.Envelope;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the other ranks. A member connects only to members that are joining too, and needs a hello from each of the
+ * very same ones. Nobody starts until all have stopped looking, so a rank that closes and joins again cannot find the
+ * remains of its last group.
+ */
+public final class Rendezvous {
+    private static final long MIN_PAUSE_NANOS = 500_000;
+    private static final long MAX_PAUSE_NANOS = 50_000_000;
+
+    private final ApiAccess api;
+    private final RankResources resources;
+    private final GroupDirectory directory;
+    private final @Nullable Member[] members;
+    private final long start;
+    private final long timeoutNanos;
+
+    public Rendezvous(RankResources resources, long timeoutNanos, ApiAccess api) {
+        this.api = api;
+        this.resources = resources;
+        this.directory = resources.directory;
+        this.members = new Member[resources.size];
+        this.start = System.nanoTime();
+        this.timeoutNanos = timeoutNanos;
+    }
+
+    /** Returns once every rank has said hello, with the nanoseconds that are left for the first barrier. */
+    public long findRanks() throws IOException {
+        for (List<Integer> missing = findMissing(); !missing.isEmpty(); missing = findMissing()) {
+            long waited = System.nanoTime() - start;
+            if (waited >= timeoutNanos) {
+                throw timeout(missing);
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw new MailboxException(resources + " was interrupted while joining");
+            }
+            LockSupport.parkNanos(Math.min(MAX_PAUSE_NANOS, MIN_PAUSE_NANOS + waited / 16));
+        }
+        directory.endJoining();
+        return timeoutNanos - (System.nanoTime() - start);
+    }
+
+    /** Connects to newcomers, reads their hellos, and returns the ranks that are still missing. */
+    private List<Integer> findMissing() throws IOException {
+        for (Member member : directory.members()) {
+            if (member.rank() < member.size() && !isKnown(member) && directory.isJoining(member)) {
+                connect(member);
+            }
+        }
+        List<Integer> missing = new ArrayList<>();
+        for (int rank = 0; rank < members.length; rank++) {
+            Member member = members[rank];
+            if (!hasGreeted(rank)) {
+                // A member greets everybody before it stops looking, hence the probe before the poll.
+                boolean stopped = member != null && !directory.isJoining(member);
+                readHellos(resources.high);
+                readHellos(resources.normal);
+                if (!hasGreeted(rank)) {
+                    if (stopped) {
+                        throw quitter(rank);
+                    }
+                    missing.add(rank);
+                }
+            }
+        }
+        return missing;
+    }
+
+    private boolean isKnown(Member member) {
+        return member.rank() < members.length && member.equals(members[member.rank()]);
+    }
+
+    private void connect(Member member) {
+        if (member.size() != resources.size) {
+            throw new MailboxException(
+                    resources + " expects " + resources.size + " ranks, but rank " + member.rank() + " expects "
+                            + member.size() + "; give every rank the same size, and each group its own directory");
+        }
+        if (members[member.rank()] != null) {
+            throw quitter(member.rank());
+        }
+        members[member.rank()] = member;
+        resources.connect(member);
+    }
+
+    private boolean hasGreeted(int rank) {
+        return resources.high.slotOfRank[rank] != RankResources.Side.UNKNOWN
+                && resources.normal.slotOfRank[rank] != RankResources.Side.UNKNOWN;
+    }
+
+    private void readHellos(RankResources.Side side) {
+        side.receiver.poll(frame -> {
+            if (frame.tag() != Envelope.HELLO || !onHello(side, frame)) {
+                frame.defer();
+            }
+        });
+    }
+
+    /** Returns false for a hello from a member that this one has yet to find. */
+    private boolean onHello(RankResources.Side side, Message hello) {
+        boolean readable =
+                hello.length() == Envelope.HELLO_BYTES && hello.getInt(Envelope.HELLO_VERSION) == Envelope.VERSION;
+        int rank = readable ? hello.getInt(Envelope.HELLO_RANK) : -1;
+        if (rank < 0 || rank >= members.length) {
+            throw new MailboxException(resources + " cannot read the hello of '" + hello.senderName()
+                    + "'; run every rank with the same release of Pigeonhole");
+        }
+        Member member = members[rank];
+        if (member == null) {
+            return false;
+        }
+        if (member.nonce() != hello.getLong(Envelope.HELLO_NONCE)) {
+            throw quitter(rank);
+        }
+        side.slotOfRank[rank] = hello.slot();
+        return true;
+    }
+
+    private RankLostException quitter(int rank) {
+        return api.rankLost(
+                rank,
+                "rank " + rank + " died or gave up while the group in " + directory.path
+                        + " was forming; start all ranks again");
+    }
+
+    public MailboxTimeoutException timeout(List<Integer> missing) {
+        return new MailboxTimeoutException(resources + " waited " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos)
+                + " ms, and of its " + resources.size + " ranks these have not joined: " + missing);
+    }
+}

@@ -1,0 +1,6 @@
+package io.pigeonhole.internal.group.progress;
+
+import java.time.Duration;
+
+/** The values of a {@code GroupOptions}. */
+public record Limits(Duration joinTimeout, int sendTokens, long unexpectedBytes) {}

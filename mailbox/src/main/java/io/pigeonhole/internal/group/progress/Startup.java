@@ -1,0 +1,77 @@
+package io.pigeonhole.internal.group.progress;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.membership.GroupDirectory;
+import io.pigeonhole.internal.group.membership.Member;
+import io.pigeonhole.internal.group.membership.RankResources;
+import io.pigeonhole.internal.group.membership.Rendezvous;
+import io.pigeonhole.internal.group.transport.ApiAccess;
+import io.pigeonhole.internal.group.transport.Sizes;
+import io.pigeonhole.os.Failures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Takes a process from a directory and a rank to a running endpoint, or closes all that it opened on the way. */
+public final class Startup {
+    private Startup() {}
+
+    public static Endpoint join(Path path, int rank, int size, Limits limits, ApiAccess api) {
+        if (size < 1 || size > Sizes.MAX_RANKS) {
+            throw new IllegalArgumentException("a group has from 1 to " + Sizes.MAX_RANKS + " ranks, not " + size);
+        }
+        if (rank < 0 || rank >= size) {
+            throw new IllegalArgumentException("the rank must be from 0 to " + (size - 1) + ", not " + rank);
+        }
+        try {
+            RankResources resources =
+                    new RankResources(GroupDirectory.enter(path.toAbsolutePath(), Member.fresh(rank, size)));
+            try {
+                return meet(resources, limits, api);
+            } catch (IOException | RuntimeException | Error e) {
+                try (resources) {
+                    throw e;
+                }
+            }
+        } catch (IOException e) {
+            throw new MailboxException("cannot join the group in " + path + ": " + Failures.describe(e), e);
+        }
+    }
+
+    public static Endpoint join(Map<String, String> environment, Limits limits, ApiAccess api) {
+        return join(
+                Path.of(variable(environment, "PIGEONHOLE_GROUP")),
+                number(environment, "PIGEONHOLE_RANK"),
+                number(environment, "PIGEONHOLE_SIZE"),
+                limits,
+                api);
+    }
+
+    public static Endpoint meet(RankResources resources, Limits limits, ApiAccess api) throws IOException {
+        Rendezvous rendezvous = new Rendezvous(resources, Progress.nanos(limits.joinTimeout()), api);
+        long nanosLeft = rendezvous.findRanks();
+        Endpoint endpoint = new Endpoint(resources, limits, api);
+        endpoint.progress.barrier.arrive(Signature.BARRIER, 0);
+        if (!endpoint.awaitBarrier(nanosLeft)) {
+            throw rendezvous.timeout(endpoint.progress.barrier.missing());
+        }
+        return endpoint;
+    }
+
+    private static String variable(Map<String, String> environment, String name) {
+        String value = environment.get(name);
+        if (value == null || value.isBlank()) {
+            throw new MailboxException(name + " is not set; start the ranks with 'pigeonhole run -n N -- COMMAND'");
+        }
+        return value;
+    }
+
+    private static int number(Map<String, String> environment, String name) {
+        String value = variable(environment, name);
+        try {
+            return Integer.parseInt(value.strip());
+        } catch (NumberFormatException e) {
+            throw new MailboxException(name + " must be a whole number, not '" + value + "'", e);
+        }
+    }
+}
