@@ -1,5 +1,5 @@
 /*
- * A receiver that sleeps: Sleeper and ReceiverSeat. While no sender dies, it must never be in a long sleep with a
+ * A receiver that sleeps: Sleeper and ReceiverAttachment. While no sender dies, it must never be in a long sleep with a
  * message unread or a sender unnoticed, and no ring on the way. If one does die, the backstop must find its message.
  *
  * Bounds: those of parts/global-flag.pml, and RECEIVER_DEATHS. LOWER_QUIET lets it lower bits while awake too.

@@ -1,5 +1,5 @@
 /*
- * GlobalFlag, SenderSeat and the senders. A slot is one word here, the count of its frames: slot.pml has the rest.
+ * GlobalFlag, SenderAttachment and the senders. A slot is one word here, the count of its frames: slot.pml has the rest.
  *
  * Bounds: SENDERS, of which JOINED are there from the start, sharing BITS bits; MESSAGES from each at most;
  * SENDER_DEATHS.

@@ -1,5 +1,8 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.mailbox.ReceiverAttachment;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
@@ -16,12 +19,12 @@ final class Dispatcher {
     /** The most that one poll takes from one slot. */
     static final int BATCH = 256;
 
-    private final ReceiverSeat seat;
-    private final Gate gate;
+    private final ReceiverAttachment seat;
+    private final CloseGuard gate;
     private final Signals signals;
     private final Sweep sweep;
     private final boolean manualCommit;
-    private final @Nullable Roster roster;
+    private final @Nullable SenderTracker roster;
     private final List<SlotReader> readers = new ArrayList<>();
     private final @Nullable Message[] messages;
     private long changes;
@@ -29,13 +32,13 @@ final class Dispatcher {
     private @Nullable SlotReader failed;
     private long failedPosition;
 
-    Dispatcher(ReceiverSeat seat, Gate gate, Sweep sweep, ReceiverOptions options) {
+    Dispatcher(ReceiverAttachment seat, CloseGuard gate, Sweep sweep, ReceiverOptions options) {
         this.seat = seat;
         this.gate = gate;
         this.sweep = sweep;
         this.signals = seat.files.signals;
         this.manualCommit = options.manualCommit;
-        this.roster = options.listener == null ? null : new Roster(seat.files, options.listener);
+        this.roster = options.listener == null ? null : new SenderTracker(seat.files, options.listener);
         this.messages = new Message[seat.files.geometry.senders()];
         attachNewSlots();
         if (roster != null) {
@@ -180,7 +183,7 @@ final class Dispatcher {
             Ring ring = files.loadedRing(slot);
             SlotState state = files.state(slot);
             SlotReader reader = new SlotReader(slot, ring, state);
-            messages[slot] = new Message(reader, ring, state, files.tenants(slot));
+            messages[slot] = new Message(reader, ring, state, files.senderLog(slot));
             readers.add(reader);
             sweep.add(reader);
             if (roster != null) {

@@ -1,5 +1,12 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.MailboxDirectory;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.mailbox.MailboxNames;
+import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.mailbox.SlotChooser;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mailbox implements AutoCloseable {
     private final MailboxFiles files;
-    private final List<Gate> gates = new ArrayList<>();
+    private final List<CloseGuard> guards = new ArrayList<>();
     private boolean closed;
 
     private Mailbox(MailboxFiles files) {
@@ -46,7 +53,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        return new Mailbox(new MailboxDirectory(directory).open(options));
+        return new Mailbox(new MailboxDirectory(directory).open(options.stated));
     }
 
     /**
@@ -124,7 +131,7 @@ public final class Mailbox implements AutoCloseable {
 
     /** As {@link #receiver(Duration)}, with options. */
     public Receiver receiver(ReceiverOptions options, Duration timeout) {
-        Wait wait = new Wait().begin(timeout);
+        Backoff wait = new Backoff().begin(timeout);
         do {
             Receiver receiver = tryReceive(options);
             if (receiver != null) {
@@ -161,8 +168,8 @@ public final class Mailbox implements AutoCloseable {
             closed = true;
         }
         try (var unused = files.locks) {
-            for (Gate gate : gates) {
-                gate.close();
+            for (CloseGuard guard : guards) {
+                guard.close();
             }
         }
     }
@@ -182,27 +189,27 @@ public final class Mailbox implements AutoCloseable {
     private synchronized @Nullable Receiver tryReceive(ReceiverOptions options) {
         Objects.requireNonNull(options, "options");
         checkOpen();
-        ReceiverSeat seat = ReceiverSeat.tryTake(files);
-        if (seat == null) {
+        ReceiverAttachment attachment = ReceiverAttachment.tryTake(files);
+        if (attachment == null) {
             return null;
         }
         try {
-            Receiver receiver = new Receiver(seat, options);
-            track(receiver.gate);
+            Receiver receiver = new Receiver(attachment, options);
+            track(receiver.guard);
             return receiver;
         } catch (RuntimeException e) {
-            seat.vacate();
+            attachment.release();
             throw e;
         }
     }
 
-    private void track(Gate gate) {
-        for (int i = gates.size() - 1; i >= 0; i--) {
-            if (gates.get(i).isClosed()) {
-                gates.remove(i);
+    private void track(CloseGuard guard) {
+        for (int i = guards.size() - 1; i >= 0; i--) {
+            if (guards.get(i).isClosed()) {
+                guards.remove(i);
             }
         }
-        gates.add(gate);
+        guards.add(guard);
     }
 
     private String occupied() {

@@ -1,7 +1,7 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.mailbox.StatedOptions;
 import io.pigeonhole.layout.Geometry;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,19 +10,13 @@ import org.jspecify.annotations.Nullable;
  * others accept whatever it has.
  */
 public final class MailboxOptions {
-    private static final int DEFAULT_SENDERS = 32;
-    private static final int DEFAULT_SLOT_BYTES = 1 << 20;
-    private static final int UNSTATED = 0;
-    private static final MailboxOptions DEFAULTS = new MailboxOptions(UNSTATED, UNSTATED, null);
+    private static final MailboxOptions DEFAULTS =
+            new MailboxOptions(StatedOptions.UNSTATED, StatedOptions.UNSTATED, null);
 
-    private final int senders;
-    private final int slotBytes;
-    private final @Nullable String group;
+    final StatedOptions stated;
 
     private MailboxOptions(int senders, int slotBytes, @Nullable String group) {
-        this.senders = senders;
-        this.slotBytes = slotBytes;
-        this.group = group;
+        this.stated = new StatedOptions(senders, slotBytes, group);
     }
 
     /** States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user. */
@@ -36,7 +30,7 @@ public final class MailboxOptions {
             throw new IllegalArgumentException(
                     "senders must be from 1 to " + Geometry.MAX_SENDERS + ", not " + senders);
         }
-        return new MailboxOptions(senders, slotBytes, group);
+        return new MailboxOptions(senders, stated.slotBytes(), stated.group());
     }
 
     /** Sets the size of each slot: a power of two from 4 KiB to 1 GiB. A message may fill a quarter of it. */
@@ -45,7 +39,7 @@ public final class MailboxOptions {
             throw new IllegalArgumentException("slot bytes must be a power of two from " + Geometry.MIN_SLOT_BYTES
                     + " to " + Geometry.MAX_SLOT_BYTES + ", not " + slotBytes);
         }
-        return new MailboxOptions(senders, slotBytes, group);
+        return new MailboxOptions(stated.senders(), slotBytes, stated.group());
     }
 
     /** Shares the mailbox with a Unix group, by name or number. Its members must be able to reach the directory. */
@@ -53,48 +47,37 @@ public final class MailboxOptions {
         if (group.isBlank()) {
             throw new IllegalArgumentException("the Unix group is blank; give its name or number");
         }
-        return new MailboxOptions(senders, slotBytes, group);
+        return new MailboxOptions(stated.senders(), stated.slotBytes(), group);
     }
 
     /** The number of slots. */
     public int senders() {
-        return senders == UNSTATED ? DEFAULT_SENDERS : senders;
+        return stated.geometry().senders();
     }
 
     /** The size of each slot. */
     public int slotBytes() {
-        return slotBytes == UNSTATED ? DEFAULT_SLOT_BYTES : slotBytes;
+        return stated.geometry().slotBytes();
     }
 
     /** The Unix group, if one was stated. */
     public Optional<String> unixGroup() {
-        return Optional.ofNullable(group);
-    }
-
-    boolean accepts(Geometry geometry) {
-        return (senders == UNSTATED || senders == geometry.senders())
-                && (slotBytes == UNSTATED || slotBytes == geometry.slotBytes());
+        return Optional.ofNullable(stated.group());
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof MailboxOptions that
-                && senders == that.senders
-                && slotBytes == that.slotBytes
-                && Objects.equals(group, that.group);
+        return other instanceof MailboxOptions that && stated.equals(that.stated);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(senders, slotBytes, group);
+        return stated.hashCode();
     }
 
     /** Lists the stated options. */
     @Override
     public String toString() {
-        return "defaults()"
-                + (senders == UNSTATED ? "" : ".withSenders(" + senders + ")")
-                + (slotBytes == UNSTATED ? "" : ".withSlotBytes(" + slotBytes + ")")
-                + (group == null ? "" : ".withUnixGroup(" + group + ")");
+        return stated.toString();
     }
 }

@@ -1,12 +1,15 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.Host;
+import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.mailbox.MailboxDirectory;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.mailbox.SlotsFile;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
-import io.pigeonhole.os.FileId;
-import io.pigeonhole.os.Host;
-import io.pigeonhole.os.LockFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -71,7 +74,7 @@ public final class MailboxStatus {
             this.receiverPid = signals.receiverPid();
             for (int slot = 0; slot < geometry.senders(); slot++) {
                 if (Geometry.slotState(file.control(), slot).epoch() != 0) {
-                    occupants.add(SlotStatus.Occupant.of(slot, Geometry.tenantLog(file.control(), slot), files));
+                    occupants.add(SlotStatus.Occupant.of(slot, Geometry.senderLog(file.control(), slot), files));
                 }
             }
         }

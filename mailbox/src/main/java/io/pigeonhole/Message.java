@@ -1,9 +1,9 @@
 package io.pigeonhole;
 
 import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.SenderLog;
+import io.pigeonhole.layout.SenderRecord;
 import io.pigeonhole.layout.SlotState;
-import io.pigeonhole.layout.Tenant;
-import io.pigeonhole.layout.TenantLog;
 import io.pigeonhole.protocol.SlotReader;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -20,13 +20,13 @@ public final class Message {
     private final Region memory;
     private final ByteBuffer slotBuffer;
     private final SlotState state;
-    private final TenantLog tenants;
-    private Tenant sender;
+    private final SenderLog tenants;
+    private SenderRecord sender;
     private int start;
     private int length = ENDED;
     private boolean deferred;
 
-    Message(SlotReader reader, Region memory, SlotState state, TenantLog tenants) {
+    Message(SlotReader reader, Region memory, SlotState state, SenderLog tenants) {
         this.reader = reader;
         this.memory = memory;
         this.slotBuffer = memory.view(0, memory.capacity()).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);

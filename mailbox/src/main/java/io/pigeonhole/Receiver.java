@@ -1,5 +1,8 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.protocol.Sweep;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -10,17 +13,18 @@ import java.util.Objects;
  * time. If it dies its successor loses nothing, and sees again at most the message that was in hand.
  */
 public final class Receiver implements AutoCloseable {
-    final Gate gate;
-    private final ReceiverSeat seat;
+    final CloseGuard guard;
+    private final ReceiverAttachment attachment;
     private final Dispatcher dispatcher;
     private final Sleeper sleeper;
 
-    Receiver(ReceiverSeat seat, ReceiverOptions options) {
-        Sweep sweep = new Sweep(seat.flag);
-        this.seat = seat;
-        this.gate = new Gate(seat, " was called from inside a handler or from two threads; let the first call return");
-        this.dispatcher = new Dispatcher(seat, gate, sweep, options);
-        this.sleeper = new Sleeper(seat, gate, sweep, dispatcher, options);
+    Receiver(ReceiverAttachment attachment, ReceiverOptions options) {
+        Sweep sweep = new Sweep(attachment.flag);
+        this.attachment = attachment;
+        this.guard = new CloseGuard(
+                attachment, " was called from inside a handler or from two threads; let the first call return");
+        this.dispatcher = new Dispatcher(attachment, guard, sweep, options);
+        this.sleeper = new Sleeper(attachment, guard, sweep, dispatcher, options);
     }
 
     /** Handles the waiting messages, up to 256 from each sender, and returns how many. It never waits. */
@@ -34,11 +38,11 @@ public final class Receiver implements AutoCloseable {
         if (limit < 0) {
             throw new IllegalArgumentException("the limit must be 0 or more, not " + limit);
         }
-        gate.enter();
+        guard.enter();
         try {
             return dispatcher.poll(handler, limit);
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
@@ -52,13 +56,13 @@ public final class Receiver implements AutoCloseable {
     public int receive(MessageHandler handler, Duration timeout) {
         Objects.requireNonNull(handler, "handler");
         Objects.requireNonNull(timeout, "timeout");
-        gate.enter();
+        guard.enter();
         try {
             dispatcher.forgetDeferred();
             int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
-            return handled > 0 ? handled : sleeper.await(handler, Wait.nanos(timeout));
+            return handled > 0 ? handled : sleeper.await(handler, Backoff.nanos(timeout));
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
@@ -82,11 +86,11 @@ public final class Receiver implements AutoCloseable {
      */
     public long prepareSelect(Selector selector) {
         Objects.requireNonNull(selector, "selector");
-        gate.enter();
+        guard.enter();
         try {
             return sleeper.prepareSelect(selector, this);
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
@@ -95,15 +99,15 @@ public final class Receiver implements AutoCloseable {
      * {@linkplain ReceiverOptions#withManualCommit with manual commit} needs to.
      */
     public void commit() {
-        if (gate.isInside()) {
+        if (guard.isInside()) {
             dispatcher.commit();
             return;
         }
-        gate.enter();
+        guard.enter();
         try {
             dispatcher.commit();
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
@@ -115,20 +119,20 @@ public final class Receiver implements AutoCloseable {
      *     may well find it
      */
     public boolean skipFailed() {
-        if (gate.isClosed()) {
+        if (guard.isClosed()) {
             return false;
         }
-        gate.enter();
+        guard.enter();
         try {
             return dispatcher.skipFailed();
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
     /** Whether this, or its mailbox, has been closed. Any thread may ask. */
     public boolean isClosed() {
-        return gate.isClosed();
+        return guard.isClosed();
     }
 
     /**
@@ -137,11 +141,11 @@ public final class Receiver implements AutoCloseable {
      */
     @Override
     public void close() {
-        gate.close();
+        guard.close();
     }
 
     @Override
     public String toString() {
-        return seat.toString();
+        return attachment.toString();
     }
 }

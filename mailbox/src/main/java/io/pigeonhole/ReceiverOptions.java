@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import java.time.Duration;
 import java.util.Objects;
 import org.agrona.concurrent.IdleStrategy;
@@ -32,7 +33,7 @@ public final class ReceiverOptions {
 
     /** Sets how long {@code receive} spins before it sleeps on the bell, in place of any idle strategy. */
     public ReceiverOptions withSpin(Duration spin) {
-        return new ReceiverOptions(Wait.nanos(spin), null, manualCommit, listener);
+        return new ReceiverOptions(Backoff.nanos(spin), null, manualCommit, listener);
     }
 
     /** Makes {@code receive} idle by this strategy, and never sleep on the bell. */

@@ -1,5 +1,8 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.SenderAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Region;
@@ -29,8 +32,8 @@ public final class Sender implements AutoCloseable {
     /** The largest tag. */
     public static final int MAX_TAG = Frame.MAX_TAG;
 
-    final Gate gate;
-    private final SenderSeat seat;
+    final CloseGuard gate;
+    private final SenderAttachment seat;
     private final SlotWriter writer;
     private final SlotState state;
     private final Region memory;
@@ -40,13 +43,13 @@ public final class Sender implements AutoCloseable {
     private final long epoch;
     private final int maxMessageBytes;
     private final Claim claim;
-    private final Wait wait = new Wait();
+    private final Backoff wait = new Backoff();
     private @Nullable SharedSender shared;
 
-    Sender(SenderSeat seat) {
+    Sender(SenderAttachment seat) {
         this.seat = seat;
-        this.gate =
-                new Gate(seat, " has an open claim or is in use by another thread; commit or close the claim first");
+        this.gate = new CloseGuard(
+                seat, " has an open claim or is in use by another thread; commit or close the claim first");
         this.state = seat.state;
         this.writer = new SlotWriter(seat.ring, state, seat.start);
         this.memory = seat.ring;
@@ -82,7 +85,7 @@ public final class Sender implements AutoCloseable {
 
     /** Sends a message with tag 0, waiting for room for as long as it takes, and returns its position. */
     public long send(byte[] payload) {
-        return send(0, payload, 0, payload.length, Wait.FOREVER);
+        return send(0, payload, 0, payload.length, Backoff.FOREVER);
     }
 
     /**
@@ -209,13 +212,13 @@ public final class Sender implements AutoCloseable {
         end(0);
     }
 
-    void awaitRoom(Wait pace) {
+    void awaitRoom(Backoff pace) {
         if (!pace.pauseOn(seat.files)) {
             throw timeout("slot " + seat.slot + " of " + seat.files + " is still full after " + pace);
         }
     }
 
-    void awaitHandled(long position, Wait pace) {
+    void awaitHandled(long position, Backoff pace) {
         while (!isHandled(position)) {
             if (!pace.pauseOn(seat.files)) {
                 throw timeout("the message at " + position + " in slot " + seat.slot + " of " + seat.files

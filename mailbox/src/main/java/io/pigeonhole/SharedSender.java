@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
@@ -42,7 +43,7 @@ public final class SharedSender implements AutoCloseable {
 
     /** See {@link Sender#send(byte[])}. */
     public long send(byte[] payload) {
-        return send(0, payload, 0, payload.length, Wait.FOREVER);
+        return send(0, payload, 0, payload.length, Backoff.FOREVER);
     }
 
     /** See {@link Sender#send(int, ByteBuffer, int, int, Duration)}. Waiting does not count as a refusal. */
@@ -72,7 +73,7 @@ public final class SharedSender implements AutoCloseable {
 
     /** See {@link Sender#awaitHandled}. */
     public void awaitHandled(long position, Duration timeout) {
-        sender.awaitHandled(position, new Wait().begin(timeout));
+        sender.awaitHandled(position, new Backoff().begin(timeout));
     }
 
     /** See {@link Sender#hasReceiver}. */
@@ -95,7 +96,7 @@ public final class SharedSender implements AutoCloseable {
         Objects.requireNonNull(timeout, "timeout");
         long position = write(tag, src, offset, length);
         if (position == Sender.FULL) {
-            Wait wait = new Wait().begin(timeout); // each waiting thread needs its own
+            Backoff wait = new Backoff().begin(timeout); // each waiting thread needs its own
             do {
                 sender.awaitRoom(wait);
                 position = write(tag, src, offset, length);

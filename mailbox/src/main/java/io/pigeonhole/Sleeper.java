@@ -1,6 +1,9 @@
 package io.pigeonhole;
 
-import io.pigeonhole.os.Bell;
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.internal.waiting.Bell;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
 import java.nio.channels.Selector;
@@ -14,8 +17,8 @@ final class Sleeper {
     private static final long FILE_CHECK_NANOS = 500 * MILLISECOND;
     private static final int POLLS_PER_CLOCK = 16;
 
-    private final ReceiverSeat seat;
-    private final Gate gate;
+    private final ReceiverAttachment attachment;
+    private final CloseGuard guard;
     private final Sweep sweep;
     private final Dispatcher dispatcher;
     private final long spinNanos;
@@ -23,13 +26,18 @@ final class Sleeper {
     private final AtomicBoolean woken = new AtomicBoolean();
 
     /** These deadlines persist across calls, so that neither short timeouts nor other senders' traffic put them off. */
-    private long backstopAt = System.nanoTime() + Wait.PATROL_NANOS;
+    private long backstopAt = System.nanoTime() + Backoff.PATROL_NANOS;
 
     private long fileCheckAt = backstopAt;
 
-    Sleeper(ReceiverSeat seat, Gate gate, Sweep sweep, Dispatcher dispatcher, ReceiverOptions options) {
-        this.seat = seat;
-        this.gate = gate;
+    Sleeper(
+            ReceiverAttachment attachment,
+            CloseGuard guard,
+            Sweep sweep,
+            Dispatcher dispatcher,
+            ReceiverOptions options) {
+        this.attachment = attachment;
+        this.guard = guard;
         this.sweep = sweep;
         this.dispatcher = dispatcher;
         this.spinNanos = options.spinNanos;
@@ -46,10 +54,10 @@ final class Sleeper {
             long waited = now - start;
             boolean last = waited >= timeoutNanos || (woken.get() && woken.getAndSet(false));
             boolean deferred = dispatcher.hasDeferred();
-            gate.checkOpen();
+            guard.checkOpen();
             patrol(now, last || deferred || waited >= Math.min(spinNanos, MILLISECOND));
             if (!last) {
-                Wait.checkInterrupt(seat.files);
+                Backoff.checkInterrupt(attachment.files);
             }
             if (deferred) {
                 return 0;
@@ -66,13 +74,13 @@ final class Sleeper {
     }
 
     /** Gets ready to sleep in a caller's selector, and returns for how many milliseconds at most. */
-    long prepareSelect(Selector selector, Object attachment) {
+    long prepareSelect(Selector selector, Object keyAttachment) {
         long now = System.nanoTime();
         patrol(now, true);
         try {
-            seat.bell().drainFor(selector, attachment);
+            attachment.bell().drainFor(selector, keyAttachment);
         } catch (IOException e) {
-            throw seat.files.directory.failure("drain the bell of", e);
+            throw attachment.files.directory.failure("drain the bell of", e);
         }
         if (!trySleep(now) || woken.getAndSet(false)) {
             selector.wakeup();
@@ -82,7 +90,7 @@ final class Sleeper {
 
     void wakeup() {
         woken.set(true);
-        seat.wake();
+        attachment.wake();
     }
 
     /** Idles once, and returns how many polls should follow. */
@@ -102,14 +110,15 @@ final class Sleeper {
 
     private void sleep(long now, long left) {
         try {
-            boolean wakeable = seat.hasBell(); // a wake-up or close before the binding reached no bell: look again
-            Bell bell = seat.bell();
+            boolean wakeable =
+                    attachment.hasBell(); // a wake-up or close before the binding reached no bell: look again
+            Bell bell = attachment.bell();
             bell.drain();
             if (wakeable && trySleep(now)) {
                 bell.await(toMillis(Math.min(left, backstopAt - now)));
             }
         } catch (IOException e) {
-            throw seat.files.directory.failure("sleep on the bell of", e);
+            throw attachment.files.directory.failure("sleep on the bell of", e);
         }
     }
 
@@ -128,11 +137,11 @@ final class Sleeper {
 
     private void patrol(long now, boolean idle) {
         if (now - backstopAt >= 0) {
-            backstopAt = now + Wait.PATROL_NANOS;
+            backstopAt = now + Backoff.PATROL_NANOS;
             sweep.lookAtAll();
         }
         if (idle && now - fileCheckAt >= 0) {
-            seat.files.patrol();
+            attachment.files.patrol();
             fileCheckAt = now + FILE_CHECK_NANOS;
         }
     }

@@ -1,11 +1,12 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.SenderLog;
+import io.pigeonhole.layout.SenderRecord;
 import io.pigeonhole.layout.SlotState;
-import io.pigeonhole.layout.Tenant;
-import io.pigeonhole.layout.TenantLog;
 import io.pigeonhole.protocol.UnreadWalk;
 import java.util.Spliterator;
 import java.util.Spliterators;
@@ -29,7 +30,7 @@ public final class SlotStatus {
     private final Occupant occupant;
     private final Ring ring;
     private final SlotState state;
-    private final TenantLog tenants;
+    private final SenderLog senderLog;
     private final boolean inService;
     private final long unreadMessages;
     private final long unreadBytes;
@@ -41,7 +42,7 @@ public final class SlotStatus {
         this.occupant = occupant;
         this.ring = ring;
         this.state = Geometry.slotState(control, occupant.slot);
-        this.tenants = Geometry.tenantLog(control, occupant.slot);
+        this.senderLog = Geometry.senderLog(control, occupant.slot);
         long messages = 0;
         long bytes = 0;
         long delivered = 0;
@@ -68,12 +69,12 @@ public final class SlotStatus {
 
     /** The latest sender's name, which is empty for an unnamed one. */
     public String senderName() {
-        return occupant.tenant.name();
+        return occupant.sender.name();
     }
 
     /** The latest sender's process id in its own namespace: a hint for people, and no proof of life. */
     public long senderPid() {
-        return occupant.tenant.pid();
+        return occupant.sender.pid();
     }
 
     /** What has become of the latest sender, by its lock. */
@@ -131,16 +132,16 @@ public final class SlotStatus {
     }
 
     /** A slot's latest sender and its fate. */
-    record Occupant(int slot, Tenant tenant, SenderState state) {
+    record Occupant(int slot, SenderRecord sender, SenderState state) {
         /** Takes null for a mailbox that has no locks. */
-        static Occupant of(int slot, TenantLog tenants, @Nullable MailboxFiles files) {
-            long probed = tenants.current().epoch();
+        static Occupant of(int slot, SenderLog senderLog, @Nullable MailboxFiles files) {
+            long probed = senderLog.current().epoch();
             boolean locked = files != null && files.isSenderAlive(slot, probed);
             // Read again: a sender marks itself closed before it unlocks, and one that has just joined is alive.
-            Tenant tenant = tenants.current();
-            boolean alive = locked || tenant.epoch() != probed;
+            SenderRecord sender = senderLog.current();
+            boolean alive = locked || sender.epoch() != probed;
             return new Occupant(
-                    slot, tenant, tenant.closed() ? SenderState.CLOSED : alive ? SenderState.ALIVE : SenderState.DEAD);
+                    slot, sender, sender.closed() ? SenderState.CLOSED : alive ? SenderState.ALIVE : SenderState.DEAD);
         }
     }
 
@@ -157,7 +158,8 @@ public final class SlotStatus {
         public boolean tryAdvance(Consumer<? super UnreadMessage> action) {
             while (walk.next() && walk.position() <= sentPosition) {
                 // A slot with an unread message keeps its name, so the one test vouches for the name too.
-                UnreadMessage copy = new UnreadMessage(slot(), tenants.current().name(), walk, maxBytes);
+                UnreadMessage copy =
+                        new UnreadMessage(slot(), senderLog.current().name(), walk, maxBytes);
                 if (walk.isStillUnread()) {
                     action.accept(copy);
                     return true;

@@ -4,6 +4,7 @@ import static io.pigeonhole.testing.Await.PATIENCE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
@@ -19,7 +20,7 @@ class CloseTest extends MailboxFixture {
     @Test
     void closeEndsASleepAndMakesWayAtOnce() {
         Receiver receiver = mailbox.receiver();
-        var sleeper = new Background<>(() -> receiver.receive(IGNORE, Wait.FOREVER));
+        var sleeper = new Background<>(() -> receiver.receive(IGNORE, Backoff.FOREVER));
         awaitSleeping();
         receiver.close();
         assertFails(IllegalStateException.class, sleeper::join, "closed");

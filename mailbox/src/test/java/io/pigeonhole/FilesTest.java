@@ -7,8 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Region;
-import io.pigeonhole.os.LockFile;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
@@ -109,7 +110,7 @@ class FilesTest extends MailboxFixture {
         long position = sender.send(new byte[0]);
         fill(sender);
         Texts.drain(receiver);
-        var asleep = new Background<>(() -> receiver.receive(IGNORE, Wait.FOREVER));
+        var asleep = new Background<>(() -> receiver.receive(IGNORE, Backoff.FOREVER));
         awaitSleeping();
         try (Child rm = Child.start(new ProcessBuilder("rm", "-r", box.toString()))) {
             rm.awaitSuccess();

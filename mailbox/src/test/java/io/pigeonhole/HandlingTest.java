@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,9 +84,9 @@ class HandlingTest extends MailboxFixture {
                 }
             };
             assertEquals(1, receiver.poll(choosy));
-            assertEquals(0, receiver.receive(choosy, Wait.FOREVER));
+            assertEquals(0, receiver.receive(choosy, Backoff.FOREVER));
             Thread.currentThread().interrupt();
-            assertFails(MailboxException.class, () -> receiver.receive(choosy, Wait.FOREVER), "interrupted");
+            assertFails(MailboxException.class, () -> receiver.receive(choosy, Backoff.FOREVER), "interrupted");
             assertTrue(Thread.interrupted());
         }
         mailbox.receiver().poll(note);

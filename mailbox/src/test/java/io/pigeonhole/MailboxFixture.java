@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.pigeonhole.internal.mailbox.MailboxDirectory;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
@@ -39,7 +41,7 @@ abstract class MailboxFixture {
     }
 
     void awaitSleeping() {
-        MailboxFiles files = new MailboxDirectory(box).open(SMALL);
+        MailboxFiles files = new MailboxDirectory(box).open(SMALL.stated);
         try (var unused = files.locks) {
             Await.until("the receiver sleeps", () -> (files.signals.flagAcquire() & Signals.SLEEPING) != 0);
         }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxStatus.ReceiverState;
 import io.pigeonhole.SlotStatus.SenderState;
+import io.pigeonhole.internal.mailbox.SlotsFile;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SlotState;

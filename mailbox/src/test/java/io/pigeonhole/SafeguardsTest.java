@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.internal.mailbox.MailboxDirectory;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.protocol.SlotRecovery;
 import io.pigeonhole.testing.Await;
 import java.io.IOException;
@@ -22,7 +24,7 @@ class SafeguardsTest extends MailboxFixture {
 
     @BeforeEach
     void openFiles() throws IOException {
-        files = new MailboxDirectory(box).open(SMALL);
+        files = new MailboxDirectory(box).open(SMALL.stated);
         selector = Selector.open();
     }
 

@@ -3,6 +3,7 @@ package io.pigeonhole;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
@@ -74,7 +75,7 @@ class SleepTest extends MailboxFixture {
     @Test
     void anotherThreadWakesTheReceiverNowOrAtItsNextWait() throws Exception {
         Receiver receiver = mailbox.receiver();
-        var sleeper = new Background<>(() -> receiver.receive(IGNORE, Wait.FOREVER));
+        var sleeper = new Background<>(() -> receiver.receive(IGNORE, Backoff.FOREVER));
         awaitSleeping();
         receiver.wakeup();
         assertEquals(0, sleeper.join());
@@ -86,7 +87,7 @@ class SleepTest extends MailboxFixture {
     void anInterruptEndsAWaitAndStaysSet() throws Exception {
         Receiver receiver = mailbox.receiver();
         var sleeper = new Background<>(() -> {
-            assertFails(MailboxException.class, () -> receiver.receive(IGNORE, Wait.FOREVER), "interrupted");
+            assertFails(MailboxException.class, () -> receiver.receive(IGNORE, Backoff.FOREVER), "interrupted");
             return Thread.currentThread().isInterrupted();
         });
         awaitSleeping();

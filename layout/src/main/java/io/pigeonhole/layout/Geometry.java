@@ -8,7 +8,7 @@ package io.pigeonhole.layout;
  *   | Header | Signals | reserved | entry 0 | entry 1 | ...  | slot 0 | slot 1 | ...
  *   0        1024                 4096                       ^ on a page
  *
- *   an entry of the slot table: | SlotState | TenantLog |
+ *   an entry of the slot table: | SlotState | SenderLog |
  * </pre>
  *
  * @param senders the number of slots
@@ -22,7 +22,7 @@ public record Geometry(int senders, int slotBytes) {
     private static final int PAGE = 4096;
     private static final int SIGNALS = Header.BYTES;
     private static final int SLOT_TABLE = PAGE;
-    private static final int ENTRY_BYTES = SlotState.BYTES + TenantLog.BYTES;
+    private static final int ENTRY_BYTES = SlotState.BYTES + SenderLog.BYTES;
 
     public static boolean isValidSenders(int senders) {
         return senders >= 1 && senders <= MAX_SENDERS;
@@ -40,9 +40,9 @@ public record Geometry(int senders, int slotBytes) {
         return new SlotState(control.slice(entryOffset(slot), SlotState.BYTES));
     }
 
-    public static TenantLog tenantLog(Region control, int slot) {
-        return new TenantLog(
-                control.slice(entryOffset(slot) + SlotState.BYTES, TenantLog.BYTES), slotState(control, slot));
+    public static SenderLog senderLog(Region control, int slot) {
+        return new SenderLog(
+                control.slice(entryOffset(slot) + SlotState.BYTES, SenderLog.BYTES), slotState(control, slot));
     }
 
     public boolean isValid() {

@@ -7,8 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  *
  * <pre>
  *   0                          resetting the mailbox after a reboot
- *   1 + seat                   owner: seat 0 is the receiver's, seat 1 + i is slot i's
- *   2^56 + seat * 2^40 + epoch alive: the owner takes it before it publishes that epoch (mod 2^40)
+ *   1 + role                   owner: role 0 is the receiver's, role 1 + i is slot i's
+ *   2^56 + role * 2^40 + epoch alive: the owner takes it before it publishes that epoch (mod 2^40)
  *   2^60 + hash(name) / 16     the live holder of a sender's name, by 64-bit FNV-1a
  *   2^62 and up                a shared lock on one random byte for each user of the file
  * </pre>
@@ -19,8 +19,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public final class LockBytes {
     public static final long RESET = 0;
     public static final long OWNERS = 1;
-    public static final int SEATS = 1 + Geometry.MAX_SENDERS;
-    public static final int RECEIVER_SEAT = 0;
+    public static final int ROLES = 1 + Geometry.MAX_SENDERS;
+    public static final int RECEIVER_ROLE = 0;
     public static final long USERS = 1L << 62;
     public static final long USER_BYTES = 1L << 61;
 
@@ -32,16 +32,16 @@ public final class LockBytes {
 
     private LockBytes() {}
 
-    public static int seatOf(int slot) {
+    public static int roleOf(int slot) {
         return 1 + slot;
     }
 
-    public static long owner(int seat) {
-        return OWNERS + seat;
+    public static long owner(int role) {
+        return OWNERS + role;
     }
 
-    public static long alive(int seat, long epoch) {
-        return ALIVE + seat * EPOCHS + (epoch & (EPOCHS - 1));
+    public static long alive(int role, long epoch) {
+        return ALIVE + role * EPOCHS + (epoch & (EPOCHS - 1));
     }
 
     public static long name(String name) {

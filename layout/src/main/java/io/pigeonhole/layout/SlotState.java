@@ -39,7 +39,7 @@ public final class SlotState extends Region {
         return getLongAcquire(TENANCY) >>> EPOCH_SHIFT;
     }
 
-    /** Publishes the next {@link Tenant}. Only the holder of the slot's lock may call it. */
+    /** Publishes the next {@link SenderRecord}. Only the holder of the slot's lock may call it. */
     public void nextEpoch() {
         getAndAddLong(TENANCY, 1 << EPOCH_SHIFT);
     }

@@ -2,8 +2,8 @@ package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.os.FileAccess;
-import io.pigeonhole.os.LockFile;
+import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.liveness.LockFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryNotEmptyException;

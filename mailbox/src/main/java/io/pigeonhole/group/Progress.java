@@ -1,7 +1,7 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.os.Failures;
+import io.pigeonhole.internal.files.Failures;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package io.pigeonhole.group;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.Message;
-import io.pigeonhole.os.Failures;
+import io.pigeonhole.internal.files.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package io.pigeonhole.window;
 
+import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.layout.WindowState;
-import io.pigeonhole.os.LockFile;
 
 /** The owner's side of a registration: the two locks that keep rivals out and show peers that it lives. */
 final class OwnerLease extends Lease {

@@ -4,11 +4,11 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.MappedFile;
+import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.layout.WindowState;
-import io.pigeonhole.os.FileAccess;
-import io.pigeonhole.os.FileId;
-import io.pigeonhole.os.LockFile;
-import io.pigeonhole.os.MappedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

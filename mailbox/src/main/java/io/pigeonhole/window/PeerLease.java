@@ -1,11 +1,11 @@
 package io.pigeonhole.window;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.MappedFile;
+import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.layout.WindowState;
-import io.pigeonhole.os.Failures;
-import io.pigeonhole.os.FileId;
-import io.pigeonhole.os.LockFile;
-import io.pigeonhole.os.MappedFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 

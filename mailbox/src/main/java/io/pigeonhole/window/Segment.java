@@ -1,7 +1,7 @@
 package io.pigeonhole.window;
 
+import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Region;
-import io.pigeonhole.os.MappedFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.DoubleBuffer;

@@ -3,11 +3,11 @@ package io.pigeonhole.window;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.WindowState;
-import io.pigeonhole.os.Failures;
-import io.pigeonhole.os.FileAccess;
-import io.pigeonhole.os.MappedFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;

@@ -1,17 +1,25 @@
 package io.pigeonhole.release;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.FINAL;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.pigeonhole.MailboxException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ImportRulesTest {
     private static final JavaClasses SHIPPED = new ClassFileImporter().importPackages("io.pigeonhole");
+    private static final DescribedPredicate<JavaClass> ERRORS =
+            resideInAPackage("io.pigeonhole").and(assignableTo(MailboxException.class));
     private static final String[] EXPORTED = {
         "io.pigeonhole",
         "io.pigeonhole.window",
@@ -28,10 +36,18 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.layout")
                 .layer("protocol")
                 .definedBy("io.pigeonhole.protocol")
-                .layer("os")
-                .definedBy("io.pigeonhole.os")
+                .layer("files")
+                .definedBy("io.pigeonhole.internal.files")
+                .layer("waiting")
+                .definedBy("io.pigeonhole.internal.waiting")
+                .layer("liveness")
+                .definedBy("io.pigeonhole.internal.liveness")
+                .layer("mailbox internals")
+                .definedBy("io.pigeonhole.internal.mailbox")
+                .layer("errors")
+                .definedBy(ERRORS)
                 .layer("mailbox")
-                .definedBy("io.pigeonhole")
+                .definedBy(resideInAPackage("io.pigeonhole").and(not(ERRORS)))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
@@ -44,19 +60,33 @@ class ImportRulesTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("protocol")
                 .mayOnlyAccessLayers("layout")
-                .whereLayer("os")
-                .mayOnlyAccessLayers("layout")
+                .whereLayer("errors")
+                .mayNotAccessAnyLayer()
+                .whereLayer("files")
+                .mayOnlyAccessLayers("errors", "layout")
+                .whereLayer("waiting")
+                .mayOnlyAccessLayers("files", "errors")
+                .whereLayer("liveness")
+                .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
+                .whereLayer("mailbox internals")
+                .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
-                .mayOnlyAccessLayers("protocol", "os", "layout")
+                .mayOnlyAccessLayers(coreAnd("mailbox internals", "protocol"))
                 .whereLayer("window")
-                .mayOnlyAccessLayers("mailbox", "os", "layout")
+                .mayOnlyAccessLayers(coreAnd())
                 .whereLayer("group")
-                .mayOnlyAccessLayers("window", "mailbox", "os", "layout")
+                .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
-                .mayOnlyAccessLayers("mailbox")
+                .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group")
+                .mayOnlyAccessLayers("mailbox", "window", "group", "errors")
                 .check(SHIPPED);
+    }
+
+    /** What every shape of messaging may use, and these layers. */
+    private static String[] coreAnd(String... layers) {
+        return Stream.concat(Stream.of("liveness", "waiting", "files", "errors", "layout"), Stream.of(layers))
+                .toArray(String[]::new);
     }
 
     @Test

@@ -12,7 +12,7 @@ import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
 import org.openjdk.jcstress.infra.results.ZZI_Result;
 
-/** A close from another thread vacates the seat exactly once, and never under a call. */
+/** A close from another thread releases the guarded exactly once, and never under a call. */
 @JCStressTest
 @State
 @Outcome(
@@ -23,28 +23,28 @@ public class CloseAgainstEnter {
     private static final int CALLS = 16;
     private static final AtomicInteger STATES = new AtomicInteger();
 
-    final ShippedGate gate = new ShippedGate();
+    final ShippedCloseGuard guard = new ShippedCloseGuard();
     private final int delay = STATES.getAndIncrement() & (CALLS - 1);
 
     @Actor
     public void user(ZZI_Result r) {
-        for (int i = 0; i < CALLS && gate.tryEnter(); i++) {
+        for (int i = 0; i < CALLS && guard.tryEnter(); i++) {
             r.r1 = true;
             Thread.onSpinWait();
-            r.r2 |= gate.timesVacated() > 0;
-            gate.exit();
+            r.r2 |= guard.timesReleased() > 0;
+            guard.exit();
         }
     }
 
     @Actor
     public void closer() {
         waitForSomeCall();
-        gate.close();
+        guard.close();
     }
 
     @Arbiter
     public void later(ZZI_Result r) {
-        r.r3 = gate.timesVacated();
+        r.r3 = guard.timesReleased();
     }
 
     /** Spreads the close over the user's calls. Without it the close nearly always comes before the first. */
@@ -57,7 +57,7 @@ public class CloseAgainstEnter {
     @JCStressTest
     @State
     @JCStressMeta(CloseAgainstEnter.class)
-    @Outcome(id = "true, true, 1", expect = ACCEPTABLE_INTERESTING, desc = "Vacated under a call")
+    @Outcome(id = "true, true, 1", expect = ACCEPTABLE_INTERESTING, desc = "Released under a call")
     @Outcome(id = "true, false, 0", expect = ACCEPTABLE_INTERESTING, desc = "Each left the vacating to the other")
     public static class NoSafepoint extends CloseAgainstEnter {
         @Actor
@@ -70,7 +70,7 @@ public class CloseAgainstEnter {
         @Override
         public void closer() {
             waitForSomeCall();
-            gate.closeWithoutSafepoint();
+            guard.closeWithoutSafepoint();
         }
 
         @Arbiter

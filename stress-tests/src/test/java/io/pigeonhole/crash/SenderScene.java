@@ -11,12 +11,12 @@ import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.Sender;
+import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
-import io.pigeonhole.os.MappedFile;
 import io.pigeonhole.testing.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -138,10 +138,10 @@ final class SenderScene implements Scene {
         return script.earlier + Collections.frequency(stage.notes(), SenderScript.SENT);
     }
 
-    /** What a death inside a claim leaves: a tenant with no lock that never closed, and a payload with no trailer. */
+    /** What a death inside a claim leaves: a sender with no lock that never closed, and a payload with no trailer. */
     private void leaveADeadSender(int slot, int position) {
         Region file = map();
-        Geometry.tenantLog(file, slot).append(NAME, 0, position);
+        Geometry.senderLog(file, slot).append(NAME, 0, position);
         Ring ring = new Ring(file.slice((int) Stage.GEOMETRY.slotOffset(slot), Stage.GEOMETRY.slotBytes()));
         byte[] litter = Letters.payload(0, 6 * Frame.LINE);
         ring.putBytes(ring.payloadOffset(position + Frame.bytes(litter.length)), litter, 0, litter.length);

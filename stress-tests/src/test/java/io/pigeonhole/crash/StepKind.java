@@ -8,10 +8,10 @@ record StepKind(String type, Pattern methods) {
     /** What can change the memory, files, locks or bell that a dead process leaves behind. */
     static final List<StepKind> EFFECTS = List.of(
             of("io.pigeonhole.layout.Region", "(put|set|compareAnd|getAnd).*"),
-            of("io.pigeonhole.os.LockFile", "tryLock|isLocked"),
-            of("io.pigeonhole.os.LockFile$Lock", "close"),
+            of("io.pigeonhole.internal.liveness.LockFile", "tryLock|isLocked"),
+            of("io.pigeonhole.internal.liveness.LockFile$Lock", "close"),
             of("java.nio.file.Files", "create(File|Directory|Link)|deleteIfExists|move"),
-            of("io.pigeonhole.os.MappedFile", "at|allocate"),
+            of("io.pigeonhole.internal.files.MappedFile", "at|allocate"),
             of("sun.nio.ch.FileChannelImpl", "write"),
             of("sun.nio.ch.ServerSocketChannelImpl", "bind|accept"),
             of("sun.nio.ch.SocketChannelImpl", "connect|read|write"),

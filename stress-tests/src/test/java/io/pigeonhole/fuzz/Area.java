@@ -5,9 +5,9 @@ import static io.pigeonhole.fuzz.Specimen.GEOMETRY;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.SenderLog;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
-import io.pigeonhole.layout.TenantLog;
 import java.util.SplittableRandom;
 
 /** A part of the {@link Specimen}'s file, and how to damage it. */
@@ -15,7 +15,7 @@ enum Area {
     HEADER(0, 2 * Frame.LINE, false),
     SIGNALS(Header.BYTES, Signals.BYTES, false),
     SLOT_STATE(Area.SLOT_TABLE, SlotState.BYTES, true),
-    TENANT_LOG(Area.SLOT_TABLE + SlotState.BYTES, TenantLog.BYTES, true),
+    SENDER_LOG(Area.SLOT_TABLE + SlotState.BYTES, SenderLog.BYTES, true),
     FRAMES(GEOMETRY.controlBytes(), GEOMETRY.slotBytes(), true),
     ALL_BUT_THE_HEADER(Header.BYTES, (int) GEOMETRY.fileBytes() - Header.BYTES, false);
 

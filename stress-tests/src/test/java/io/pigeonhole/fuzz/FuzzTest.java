@@ -40,8 +40,8 @@ class FuzzTest {
             }
         }
         System.out.println(area + ": the library noticed " + noticed + " of " + TRIALS);
-        // Any bytes are a valid tenant, so there is nothing to notice in that log.
-        assertTrue(area == Area.TENANT_LOG || noticed >= TRIALS / 20, "the damage misses: " + noticed + " noticed");
+        // Any bytes are a valid sender, so there is nothing to notice in that log.
+        assertTrue(area == Area.SENDER_LOG || noticed >= TRIALS / 20, "the damage misses: " + noticed + " noticed");
     }
 
     private static boolean runInBoundedMemory(Trial trial) throws IOException {

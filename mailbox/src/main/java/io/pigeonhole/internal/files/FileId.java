@@ -1,0 +1,26 @@
+package io.pigeonhole.internal.files;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import org.jspecify.annotations.Nullable;
+
+/** Tells files apart, whatever path leads to them. */
+public final class FileId {
+    private FileId() {}
+
+    /** A key for the device and inode, or null if there is no such file. */
+    public static @Nullable Object keyOf(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+        } catch (NoSuchFileException e) {
+            return null;
+        }
+    }
+
+    public static long inodeOf(Path path) throws IOException {
+        return (Long) Files.getAttribute(path, "unix:ino");
+    }
+}

@@ -1,0 +1,5 @@
+/** Files and their mappings: create by draft, map, share, notice replacement. Internal. */
+@NullMarked
+package io.pigeonhole.internal.files;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,236 @@
+package io.pigeonhole.internal.liveness;
+
+import static io.pigeonhole.layout.LockBytes.USERS;
+import static io.pigeonhole.layout.LockBytes.USER_BYTES;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.FileId;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of byte-range locks, which the kernel releases when their process dies.
+ *
+ * <p>Closing any descriptor of a file drops all of the process's locks on it. So each file is opened once, with a count
+ * of references, and stays open for as long as a copy of this class in another class loader is using it too. Only
+ * {@code tryLock} and {@code release} touch the channel: no interrupt can close it.
+ *
+ * <p>Bytes from {@code LockBytes.USERS} up are this class's own.
+ */
+public final class LockFile implements AutoCloseable {
+    /** String literals are interned, so this is one monitor for every class loader. Its text must never change. */
+    private static final Object JVM = "Pigeonhole lock files";
+
+    private static final Map<Object, LockFile> OPEN = new HashMap<>();
+    private static final long LINGER_NANOS = 100_000_000;
+
+    private final Path path;
+    private final Object key;
+    private final FileChannel channel;
+    private final CollectorRoot root;
+    private @Nullable FileLock inUse;
+    private int references;
+    private boolean lingering;
+
+    private LockFile(Path path, Object key) throws IOException {
+        this.path = path;
+        this.key = key;
+        this.channel = FileChannel.open(path, READ, WRITE);
+        this.root = new CollectorRoot(this);
+    }
+
+    /**
+     * Opens an existing file. Each call is matched by one {@link #close}.
+     *
+     * @throws NoSuchFileException if the file is missing, or is being deleted
+     */
+    public static LockFile open(Path path) throws IOException {
+        synchronized (JVM) {
+            Object key = FileId.keyOf(path);
+            if (key == null) {
+                throw new NoSuchFileException(path.toString());
+            }
+            LockFile file = OPEN.get(key);
+            if (file == null) {
+                file = new LockFile(path, key);
+                OPEN.put(key, file);
+            }
+            boolean usable = false;
+            try {
+                if (file.references++ == 0) {
+                    file.startUsing();
+                }
+                usable = file.inUse != null && key.equals(FileId.keyOf(path));
+            } finally {
+                if (!usable) {
+                    file.close();
+                }
+            }
+            if (!usable) {
+                throw new NoSuchFileException(path.toString(), null, "being deleted");
+            }
+            return file;
+        }
+    }
+
+    /** Creates an empty file unless it exists, and opens it. */
+    public static LockFile openOrCreate(Path path) throws IOException {
+        synchronized (JVM) { // creating closes a descriptor
+            try {
+                FileAccess.createPrivateFile(path);
+            } catch (FileAlreadyExistsException expected) {
+                // someone else came first
+            }
+            return open(path);
+        }
+    }
+
+    /** Whether a path leads to this very file. */
+    public boolean isAt(Path path) throws IOException {
+        return key.equals(FileId.keyOf(path));
+    }
+
+    /** Takes one byte, or returns null if anybody holds it, in this process or another. */
+    public @Nullable Lock tryLock(long position) throws IOException {
+        synchronized (JVM) {
+            FileLock lock = tryLock(position, 1, false);
+            return lock == null ? null : new Lock(lock);
+        }
+    }
+
+    /** Whether anybody has taken one of these bytes. For a moment the probe keeps others from taking them. */
+    public boolean isLocked(long position, long bytes) throws IOException {
+        synchronized (JVM) {
+            try (FileLock probe = tryLock(position, bytes, true)) {
+                return probe == null;
+            }
+        }
+    }
+
+    /** Deletes these files in order if nobody else has the lock file open, and keeps others out meanwhile. */
+    public boolean deleteIfUnused(Iterable<Path> files) throws IOException {
+        synchronized (JVM) {
+            if (references > 1) {
+                return false;
+            }
+            stopUsing();
+            try (FileLock all = tryLock(USERS, USER_BYTES, false)) {
+                if (all == null) {
+                    startUsing(); // or until this is closed, other threads would take it for being deleted
+                    return false;
+                }
+                for (Path file : files) {
+                    Files.deleteIfExists(file);
+                }
+                return true;
+            }
+        }
+    }
+
+    /** Drops one reference. Locks that are still held keep the file open. */
+    @Override
+    public void close() {
+        synchronized (JVM) {
+            if (--references == 0 && !tryCloseChannel() && !lingering) {
+                lingering = true;
+                Thread thread = new Thread(this::linger, "pigeonhole-lingering-" + path);
+                thread.setDaemon(true);
+                thread.start();
+            }
+        }
+    }
+
+    /** Closes the channel once that is harmless. */
+    private void linger() {
+        while (true) {
+            LockSupport.parkNanos(LINGER_NANOS);
+            synchronized (JVM) {
+                if (references > 0 || !channel.isOpen() || tryCloseChannel()) {
+                    lingering = false;
+                    return;
+                }
+            }
+        }
+    }
+
+    private boolean tryCloseChannel() {
+        try {
+            stopUsing();
+            if (isUsedElsewhereInJvm()) {
+                return false;
+            }
+            OPEN.remove(key);
+            root.remove();
+            channel.close();
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Shared locks of different processes get along, but the JDK refuses any overlap within one JVM. */
+    private boolean isUsedElsewhereInJvm() throws IOException {
+        try (FileLock unused = channel.tryLock(USERS, USER_BYTES, true)) {
+            return false;
+        } catch (OverlappingFileLockException e) {
+            return true;
+        }
+    }
+
+    private void startUsing() throws IOException {
+        inUse = tryLock(USERS + ThreadLocalRandom.current().nextLong(USER_BYTES), 1, true);
+    }
+
+    private void stopUsing() throws IOException {
+        if (inUse != null) {
+            inUse.release();
+            inUse = null;
+        }
+    }
+
+    private @Nullable FileLock tryLock(long position, long bytes, boolean shared) throws IOException {
+        try {
+            return channel.tryLock(position, bytes, shared);
+        } catch (OverlappingFileLockException e) {
+            return null;
+        }
+    }
+
+    /** One held byte. */
+    public final class Lock implements AutoCloseable {
+        private final FileLock lock;
+
+        private Lock(FileLock lock) {
+            this.lock = lock;
+            references++;
+        }
+
+        @Override
+        public void close() {
+            synchronized (JVM) {
+                if (lock.isValid()) {
+                    try {
+                        lock.release();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                    LockFile.this.close();
+                }
+            }
+        }
+    }
+}

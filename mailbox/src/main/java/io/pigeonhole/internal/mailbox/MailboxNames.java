@@ -1,0 +1,71 @@
+package io.pigeonhole.internal.mailbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.Host;
+import io.pigeonhole.layout.SenderLog;
+import java.io.IOException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** The rules for names, and the directory of the mailboxes that have one. */
+public final class MailboxNames {
+    private static final String VARIABLE = "PIGEONHOLE_DIR";
+    private static final int MAX_FILE_NAME_BYTES = 255;
+
+    private MailboxNames() {}
+
+    public static Path directory() {
+        try {
+            int user = Host.userId();
+            String override = System.getenv(VARIABLE);
+            Path directory = override == null || override.isEmpty()
+                    ? Host.sharedMemory().resolve("pigeonhole-" + Integer.toUnsignedString(user))
+                    : Path.of(override).toAbsolutePath();
+            FileAccess.createPrivateDirectory(directory);
+            if (Host.ownerOf(directory, LinkOption.NOFOLLOW_LINKS) != user || Host.ownerOf(directory) != user) {
+                throw new MailboxException(directory + " belongs to another user, who could read or replace its"
+                        + " mailboxes; set " + VARIABLE + " to a directory of your own, or open the mailbox by path");
+            }
+            return directory;
+        } catch (IOException e) {
+            throw new MailboxException(
+                    "cannot use the directory for named mailboxes: " + Failures.describe(e) + "; set " + VARIABLE
+                            + " to another",
+                    e);
+        }
+    }
+
+    public static Path pathOf(String name) {
+        if (name.indexOf('/') >= 0) {
+            throw new IllegalArgumentException(
+                    "the mailbox name '" + name + "' has a slash; use a plain name, or open it as a Path");
+        }
+        if (name.isBlank() || name.equals(".") || name.equals("..") || name.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException("'" + name + "' cannot name a mailbox; use a file name, such as orders");
+        }
+        checkLength("mailbox", name, MAX_FILE_NAME_BYTES);
+        return directory().resolve(name);
+    }
+
+    public static void checkSenderName(String name) {
+        if (name.isEmpty()) {
+            throw new IllegalArgumentException("the sender name is empty; give a name, or use an unnamed sender");
+        }
+        if (!UTF_8.newEncoder().canEncode(name)) {
+            throw new IllegalArgumentException("the sender name '" + name + "' has half of a surrogate pair");
+        }
+        checkLength("sender", name, SenderLog.MAX_NAME_BYTES);
+    }
+
+    private static void checkLength(String kind, String name, int limit) {
+        int bytes = name.getBytes(UTF_8).length;
+        if (bytes > limit) {
+            throw new IllegalArgumentException(
+                    "the " + kind + " name '" + name + "' has " + bytes + " bytes in UTF-8; the limit is " + limit);
+        }
+    }
+}

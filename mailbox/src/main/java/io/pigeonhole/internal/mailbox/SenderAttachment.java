@@ -1,0 +1,92 @@
+package io.pigeonhole.internal.mailbox;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Host;
+import io.pigeonhole.internal.liveness.Guarded;
+import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.waiting.BellPull;
+import io.pigeonhole.layout.LockBytes;
+import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.Signals;
+import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.protocol.GlobalFlag;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A sender's hold on a slot, from the moment that it joins until it closes. */
+public final class SenderAttachment implements Guarded {
+    public final MailboxFiles files;
+    public final int slot;
+    public final String name;
+    public final Ring ring;
+    public final SlotState state;
+    public final long start;
+    public final long epoch;
+    private final LockFile.Lock owner;
+    private final LockFile.Lock alive;
+    private final LockFile.@Nullable Lock nameLock;
+    private final BellPull bell;
+
+    /** Joins a slot that the caller has locked and recovered. */
+    public SenderAttachment(
+            MailboxFiles files,
+            int slot,
+            String name,
+            Ring ring,
+            long start,
+            LockFile.Lock owner,
+            LockFile.@Nullable Lock nameLock)
+            throws IOException {
+        this.files = files;
+        this.slot = slot;
+        this.name = name;
+        this.ring = ring;
+        this.start = start;
+        this.owner = owner;
+        this.nameLock = nameLock;
+        this.state = files.state(slot);
+        this.bell = new BellPull(files.directory.bell);
+        this.epoch = state.epoch() + 1;
+        this.alive = files.lockAlive(LockBytes.roleOf(slot), epoch);
+        files.senderLog(slot).append(name, Host.pid(), start);
+        announceChange();
+    }
+
+    public void ringBell() {
+        bell.ring(files.signals.receiverEpochAcquire());
+    }
+
+    /** Says why the slot is no longer this sender's. */
+    public MailboxException lost() {
+        if (state.isInService()) {
+            return files.lostLock(this);
+        }
+        return new MailboxException("slot " + slot + " of " + files + " is out of service: something overwrote its"
+                + " memory; a new sender will get another slot, and deleting the mailbox restores this one");
+    }
+
+    @Override
+    public void release() {
+        try (nameLock;
+                owner;
+                alive;
+                bell) {
+            if (state.epoch() == epoch) {
+                files.senderLog(slot).markClosed(epoch);
+                announceChange();
+            }
+        }
+    }
+
+    private void announceChange() {
+        files.signals.countChange();
+        if (new GlobalFlag(files.signals).raise(Signals.bitOf(slot))) {
+            ringBell();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "the sender " + (name.isEmpty() ? "" : "'" + name + "' ") + "in slot " + slot + " of " + files;
+    }
+}

@@ -1,0 +1,65 @@
+package io.pigeonhole.internal.waiting;
+
+import io.pigeonhole.MailboxException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Paces a wait that no bell ends: for room, for completion or for a lock. It spins briefly, and then naps for an eighth
+ * of the time waited so far, so that a short wait ends promptly and a long one costs next to nothing.
+ */
+public final class Backoff {
+    public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
+    /** How often a waiter looks around: at the files, at quiet slots, at its peers' locks. */
+    public static final long PATROL_NANOS = 100_000_000;
+
+    private static final long SPIN_NANOS = 20_000;
+    private static final long MAX_NAP_NANOS = 10_000_000;
+
+    private long start;
+    private long timeout;
+    private long patrolAt = System.nanoTime();
+
+    public static long nanos(Duration duration) {
+        return Math.max(0, TimeUnit.NANOSECONDS.convert(duration));
+    }
+
+    public static void checkInterrupt(Watched watched) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new MailboxException("interrupted while waiting on " + watched);
+        }
+    }
+
+    public Backoff begin(Duration duration) {
+        start = System.nanoTime();
+        timeout = nanos(duration);
+        return this;
+    }
+
+    /** Pauses, or returns false if the time is up. Throws on an interrupt, or if the patrol does. */
+    public boolean pauseOn(Watched watched) {
+        long now = System.nanoTime();
+        long waited = now - start;
+        if (waited >= Math.min(timeout, SPIN_NANOS) && now - patrolAt >= 0) {
+            watched.patrol();
+            patrolAt = now + PATROL_NANOS;
+        }
+        if (waited >= timeout) {
+            return false;
+        }
+        checkInterrupt(watched);
+        if (waited < SPIN_NANOS) {
+            Thread.onSpinWait();
+        } else {
+            LockSupport.parkNanos(Math.min(Math.min(waited / 8, MAX_NAP_NANOS), timeout - waited));
+        }
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return TimeUnit.NANOSECONDS.toMillis(timeout) + " ms";
+    }
+}
