@@ -2,9 +2,9 @@ package io.pigeonhole.internal.group.membership;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
-import io.pigeonhole.os.FileAccess;
-import io.pigeonhole.os.LockFile;
+import io.pigeonhole.internal.liveness.LockFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryNotEmptyException;

@@ -2,6 +2,7 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.group.RankLostException;
+import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.matching.Inbox;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.ApiAccess;
@@ -9,7 +10,6 @@ import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
-import io.pigeonhole.os.Failures;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.time.Duration;

@@ -1,13 +1,13 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.membership.Member;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.membership.Rendezvous;
 import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
-import io.pigeonhole.os.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
