@@ -4,8 +4,12 @@ package io.pigeonhole.group;
 @FunctionalInterface
 public interface Callback {
     /**
-     * Takes the outcome, which may be an {@linkplain Status#error error}. A callback may start requests, this one
-     * included, but not wait or poke. Read the status first: the request's next operation overwrites it.
+     * Takes the outcome of an operation. A callback may start requests, this one included, but may not wait, test or
+     * poke. An exception from it is thrown by the group's call that ran it.
+     *
+     * @param request the request whose operation has finished
+     * @param status the outcome, which may be an {@linkplain Status#error error}. Read it before starting the request
+     *     again, as the next operation overwrites it.
      */
     void onFinished(Request request, Status status);
 }

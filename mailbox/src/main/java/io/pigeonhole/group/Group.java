@@ -1,6 +1,7 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.group.collectives.Collectives;
 import io.pigeonhole.internal.group.progress.Endpoint;
@@ -8,16 +9,12 @@ import io.pigeonhole.internal.group.progress.Limits;
 import io.pigeonhole.internal.group.progress.Progress;
 import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.internal.group.progress.Startup;
-import io.pigeonhole.internal.group.transport.Bytes;
-import io.pigeonhole.internal.group.transport.Completions;
-import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.window.Window;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import org.agrona.concurrent.Agent;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * Messages from one rank at one priority are matched in the order in which they were sent. Every rank must make the
- * same barrier and collective calls in the same order; if they differ, all of them throw.
+ * same barrier and collective calls in the same order; if they differ, all of them throw a {@link MailboxException}.
+ *
+ * <p>A group belongs to one thread at a time. The {@linkplain io.pigeonhole.group package} lists the errors that any
+ * call may throw.
  */
 public final class Group implements AutoCloseable {
     /** As a receive's source, matches every rank. */
@@ -51,40 +51,46 @@ public final class Group implements AutoCloseable {
 
     final Endpoint endpoint;
     private final Progress progress;
-    private final Completions completions;
     private final Collectives collectives;
-    private final BooleanSupplier anyFinished;
 
     Group(Endpoint endpoint) {
         this.endpoint = endpoint;
         this.progress = endpoint.progress;
-        this.completions = progress.completions;
         this.collectives = new Collectives(endpoint);
-        this.anyFinished = () -> completions.hasFinished() || completions.outstanding() == 0;
     }
 
     /**
-     * Joins as one of up to 128 ranks, in any order, and waits for the rest. The directory is created if need be, and
-     * is best on a memory file system such as {@code /dev/shm}. It serves one group at a time.
+     * Joins a group, waits for its other ranks, and returns this rank's view of it. Ranks may join in any order.
      *
+     * @param directory where the ranks meet, best on a memory file system such as {@code /dev/shm}. It is created if
+     *     need be, and serves one group at a time.
+     * @param rank this process's number, from 0 to {@code size - 1}
+     * @param size the number of ranks, from 1 to 128, and the same in all of them
      * @throws MailboxTimeoutException naming the ranks that are missing after a minute
      * @throws MailboxBusyException if a live process has this rank
+     * @throws RankLostException if a rank dies or gives up while the group forms
+     * @throws MailboxException if the directory cannot be used, or the ranks disagree on the size
      */
     public static Group join(Path directory, int rank, int size) {
         return join(directory, rank, size, GroupOptions.defaults());
     }
 
-    /** As {@link #join(Path, int, int)}, with options. */
+    /** As {@link #join(Path, int, int)}, with the timeout and limits that {@code options} gives this rank. */
     public static Group join(Path directory, int rank, int size, GroupOptions options) {
         return new Group(Startup.join(directory, rank, size, limitsOf(options), PackageAccess.INSTANCE));
     }
 
-    /** Joins by {@code PIGEONHOLE_GROUP}, {@code PIGEONHOLE_RANK} and {@code PIGEONHOLE_SIZE}, as {@code pigeonhole run} sets them. */
+    /**
+     * As {@link #join(Path, int, int)}, with the arguments in {@code PIGEONHOLE_GROUP}, {@code PIGEONHOLE_RANK} and
+     * {@code PIGEONHOLE_SIZE}, which {@code pigeonhole run} sets.
+     *
+     * @throws MailboxException if a variable is not set, or the rank or size is not a number
+     */
     public static Group fromEnvironment() {
         return fromEnvironment(GroupOptions.defaults());
     }
 
-    /** As {@link #fromEnvironment()}, with options. */
+    /** As {@link #fromEnvironment()}, with the timeout and limits that {@code options} gives this rank. */
     public static Group fromEnvironment(GroupOptions options) {
         return new Group(Startup.join(System.getenv(), limitsOf(options), PackageAccess.INSTANCE));
     }
@@ -99,74 +105,90 @@ public final class Group implements AutoCloseable {
         return endpoint.size;
     }
 
-    /** Sends a message, and returns when the array may be used again. A long one may have to wait for its receive. */
+    /**
+     * Sends {@code length} bytes of {@code src} from {@code offset}, and returns when the array may be used again. A
+     * long message may have to wait for its receive.
+     *
+     * @param destination any rank, this one included
+     * @param tag 0 or more, for receives to match
+     * @param length from 0 to {@link #MAX_MESSAGE_BYTES}
+     * @throws RankLostException if the destination is found to be lost before the send is complete
+     */
     public void send(int destination, int tag, byte[] src, int offset, int length) {
-        sendFrom(destination, tag, src, offset, length, SendMode.BUFFERED);
+        endpoint.checkAndSend(destination, tag, src, offset, length, SendMode.BUFFERED.delivery);
     }
 
-    /** Sends a message, and returns when it is complete in the mode's sense. */
+    /** As {@link #send(int, int, byte[], int, int)}, with a {@code mode} that says when the send is complete. */
     public void send(int destination, int tag, byte[] src, int offset, int length, SendMode mode) {
-        sendFrom(destination, tag, src, offset, length, mode);
+        endpoint.checkAndSend(destination, tag, src, offset, length, mode.delivery);
     }
 
     /** As {@link #send(int, int, byte[], int, int)}, from a buffer. */
     public void send(int destination, int tag, ByteBuffer src, int offset, int length) {
-        sendFrom(destination, tag, src, offset, length, SendMode.BUFFERED);
+        endpoint.checkAndSend(destination, tag, src, offset, length, SendMode.BUFFERED.delivery);
     }
 
     /** As {@link #send(int, int, byte[], int, int, SendMode)}, from a buffer. */
     public void send(int destination, int tag, ByteBuffer src, int offset, int length, SendMode mode) {
-        sendFrom(destination, tag, src, offset, length, mode);
+        endpoint.checkAndSend(destination, tag, src, offset, length, mode.delivery);
     }
 
     /**
-     * Waits for a matching message, and returns its length.
+     * Waits for a matching message, and copies it into {@code dst} at {@code offset}.
      *
      * @param source a rank, or {@link #ANY_SOURCE}
      * @param tag 0 or more, or {@link #ANY_TAG}
+     * @param capacity the most bytes to take
+     * @return the message's length in bytes
      * @throws BufferTooSmallException if the message is longer than the capacity, in which case it is kept
+     * @throws RankLostException if no message matches and the source is lost; for any source, once for each death
      */
     public int receive(int source, int tag, byte[] dst, int offset, int capacity) {
-        return receiveInto(source, tag, dst, offset, capacity).orThrow().length();
+        return endpoint.checkAndReceive(source, tag, dst, offset, capacity)
+                .orThrow()
+                .length();
     }
 
     /** As {@link #receive(int, int, byte[], int, int)}, and fills a status with the source, tag and length. */
     public int receive(int source, int tag, byte[] dst, int offset, int capacity, Status status) {
-        return status.copy(receiveInto(source, tag, dst, offset, capacity))
+        return status.copy(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
                 .orThrow()
                 .length();
     }
 
     /** As {@link #receive(int, int, byte[], int, int)}, into a buffer. */
     public int receive(int source, int tag, ByteBuffer dst, int offset, int capacity) {
-        return receiveInto(source, tag, dst, offset, capacity).orThrow().length();
+        return endpoint.checkAndReceive(source, tag, dst, offset, capacity)
+                .orThrow()
+                .length();
     }
 
     /** As {@link #receive(int, int, byte[], int, int, Status)}, into a buffer. */
     public int receive(int source, int tag, ByteBuffer dst, int offset, int capacity, Status status) {
-        return status.copy(receiveInto(source, tag, dst, offset, capacity))
+        return status.copy(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
                 .orThrow()
                 .length();
     }
 
     /**
-     * Waits for a matching message, leaves it for a receive, and returns a new status that describes it. A
-     * high-priority message that comes before that receive, and fits it too, gets ahead of the probed one.
+     * Waits for a matching message, and leaves it for a receive. If a matching high-priority message arrives before
+     * that receive, the receive gets it instead.
+     *
+     * @param source a rank, or {@link #ANY_SOURCE}
+     * @param tag 0 or more, or {@link #ANY_TAG}
+     * @return a new status with the message's source, tag and length
+     * @throws RankLostException as a {@linkplain #receive(int, int, byte[], int, int) receive} does
      */
     public Status probe(int source, int tag) {
-        endpoint.checkMayWait();
-        endpoint.checkPattern(source, tag);
-        return new Status()
-                .copy(endpoint.receive(source, tag, Bytes.NONE, 0, Operation.PROBE))
-                .orThrow();
+        return new Status().copy(endpoint.probe(source, tag)).orThrow();
     }
 
-    /** A new request, whose operations are reaped by testing or waiting. */
+    /** Returns a new, idle request. Learn of its operations' ends by testing or waiting. */
     public Request request() {
         return new Request(endpoint, null);
     }
 
-    /** A new request, whose operations end in a callback. */
+    /** Returns a new, idle request that calls {@code callback} each time an operation of its own finishes. */
     public Request request(Callback callback) {
         return new Request(endpoint, Objects.requireNonNull(callback, "callback"));
     }
@@ -182,34 +204,28 @@ public final class Group implements AutoCloseable {
         return progress.poke();
     }
 
-    /** Reaps the queued request that finished first, poking if there is none. Returns null if there is still none. */
+    /**
+     * Takes the oldest request from the queue of finished ones, and {@linkplain #poke pokes} first if the queue is
+     * empty. A request that succeeded as it started, or that has a callback, is never queued.
+     *
+     * @return the request, whose status may hold an error, or null if none has finished
+     */
     public @Nullable Request testAny() {
-        endpoint.checkMayWait();
-        if (!completions.hasFinished()) {
-            progress.poke();
-        }
-        return completions.reap();
+        return endpoint.testAny();
     }
 
-    /** As {@link #testAny}, but it waits. Returns null when the time is up, or as soon as no request is outstanding. */
+    /** As {@link #testAny}, but waits. Returns null after {@code timeout}, or as soon as no request is outstanding. */
     public @Nullable Request awaitAny(Duration timeout) {
-        endpoint.checkMayWait();
-        progress.await(anyFinished, Progress.nanos(timeout));
-        return completions.reap();
+        return endpoint.awaitAny(timeout);
     }
 
     /**
-     * Waits until no request is outstanding, those that callbacks start included, and reaps the queued ones. It stops at
-     * the first of those that failed, and throws its error.
+     * Waits until no request is outstanding, even those that callbacks start, and empties the queue of finished ones.
+     *
+     * @throws MailboxException the error of the first queued request that failed; the rest stay as they are
      */
     public void awaitAll() {
-        endpoint.checkMayWait();
-        do {
-            progress.await(anyFinished, Progress.FOREVER);
-            for (Request request; (request = completions.reap()) != null; ) {
-                request.status().orThrow();
-            }
-        } while (completions.outstanding() > 0);
+        endpoint.awaitAll();
     }
 
     /** An agent that {@linkplain #poke pokes}. The thread that runs it owns the group, and leaves it open at the end. */
@@ -217,27 +233,42 @@ public final class Group implements AutoCloseable {
         return new GroupAgent(this);
     }
 
-    /** Waits for every rank. Afterwards, every put and send that any of them completed before its call is in place. */
+    /**
+     * Waits for every rank. Afterwards, every put and send that any of them completed before its call is in place.
+     *
+     * @throws RankLostException if a rank was lost before it arrived
+     */
     public void barrier() {
         endpoint.checkMayWait();
         arrive();
         awaitBarrier();
     }
 
-    /** The first half of a {@link #barrier}, which never waits. The other ranks can pass while this one computes. */
+    /**
+     * The first half of a {@link #barrier}, which never waits. The other ranks can pass while this one computes.
+     *
+     * @throws IllegalStateException if this rank has arrived already, and has not awaited that barrier
+     */
     public void arrive() {
         endpoint.checkOpen();
         progress.barrier.arrive(Signature.BARRIER, 0);
     }
 
-    /** The second half of a {@link #barrier}. If an interrupt or a callback's exception ends it, call it again. */
+    /**
+     * The second half of a {@link #barrier}. If an interrupt or a callback's exception ends it, call it again.
+     *
+     * @throws IllegalStateException if this rank has not {@linkplain #arrive arrived}
+     */
     public void awaitBarrier() {
         endpoint.checkMayWait();
         endpoint.awaitBarrier(Progress.FOREVER);
         progress.drain();
     }
 
-    /** Copies the root's bytes to every other rank's. All give the same root and length. */
+    /**
+     * Copies {@code length} bytes from rank {@code root} to every other rank. Each gives its own {@code data} and
+     * {@code offset}, and all give the same root and length. It includes a {@link #barrier}, and fails as one does.
+     */
     public void broadcast(int root, byte[] data, int offset, int length) {
         collectives.broadcast(root, data, offset, length);
     }
@@ -247,7 +278,10 @@ public final class Group implements AutoCloseable {
         collectives.broadcast(root, data, offset, length);
     }
 
-    /** Combines one value from each rank, and returns the same result to all. */
+    /**
+     * Combines one {@code value} from each rank, and returns the same result to all. All give the same {@code
+     * reduction}. It includes a {@link #barrier}, and fails as one does.
+     */
     public long allReduce(long value, Reduction reduction) {
         return collectives.allReduce(value, reduction);
     }
@@ -257,7 +291,7 @@ public final class Group implements AutoCloseable {
         return collectives.allReduce(value, reduction);
     }
 
-    /** Combines the ranks' arrays of one length, element by element and in place. */
+    /** As {@link #allReduce(long, Reduction)}, for each element and in place. All arrays have the same length. */
     public void allReduce(long[] values, Reduction reduction) {
         collectives.allReduce(values, reduction);
     }
@@ -268,8 +302,12 @@ public final class Group implements AutoCloseable {
     }
 
     /**
-     * Allocates a window of zeros on every rank, each of the size that its rank gives, and returns them all, by rank.
-     * A rank's window is revoked when it closes the group, so end with a barrier.
+     * Allocates a window of zeros on every rank. It includes a {@link #barrier}, and fails as one does. A rank's window
+     * is revoked when it closes the group, so end with a barrier.
+     *
+     * @param bytes the size of this rank's window, which may differ from the others'
+     * @return every rank's window, indexed by rank; they close with the group
+     * @throws MailboxException if any rank cannot allocate its window or open the others; then none has any
      */
     public List<Window> allocateWindows(long bytes) {
         return collectives.allocateWindows(bytes);
@@ -277,13 +315,15 @@ public final class Group implements AutoCloseable {
 
     /**
      * Leaves the group, and closes its windows. Completed sends still reach their ranks; outstanding requests never
-     * finish. The last rank to close removes the group's files, and the directory if nothing else is in it.
+     * finish. It waits up to 5 s if a high-priority slot is full. The last rank to close removes the group's files, and
+     * the directory if nothing else is in it. Closing again does nothing.
      */
     @Override
     public void close() {
         endpoint.close();
     }
 
+    /** Names this rank and the group's directory. */
     @Override
     public String toString() {
         return endpoint.resources.toString();
@@ -291,18 +331,5 @@ public final class Group implements AutoCloseable {
 
     private static Limits limitsOf(GroupOptions options) {
         return Objects.requireNonNull(options, "options").limits;
-    }
-
-    private void sendFrom(int destination, int tag, Object src, int offset, int length, SendMode mode) {
-        endpoint.checkMayWait();
-        endpoint.checkSend(destination, tag, src, offset, length);
-        endpoint.send(destination, tag, src, offset, length, mode.delivery);
-    }
-
-    private Status receiveInto(int source, int tag, Object dst, int offset, int capacity) {
-        endpoint.checkMayWait();
-        endpoint.checkPattern(source, tag);
-        Bytes.checkDestination(dst, offset, capacity);
-        return endpoint.receive(source, tag, dst, offset, capacity);
     }
 }

@@ -4,7 +4,7 @@ import io.pigeonhole.internal.group.progress.Limits;
 import java.time.Duration;
 import java.util.Objects;
 
-/** One rank's limits, which need not be the same as the others'. Immutable. */
+/** One rank's limits, which need not be the same as the others'. Immutable, so any thread may use it. */
 public final class GroupOptions {
     private static final int MAX_SEND_TOKENS = 1 << 20;
     private static final GroupOptions DEFAULTS = new GroupOptions(Duration.ofSeconds(60), 1024, 16 << 20);
@@ -20,13 +20,20 @@ public final class GroupOptions {
         return DEFAULTS;
     }
 
-    /** Sets how long to wait for the other ranks. */
+    /**
+     * Returns a copy in which joining waits for the other ranks for {@code timeout} at most. The default is a minute.
+     */
     public GroupOptions withJoinTimeout(Duration timeout) {
         return new GroupOptions(
                 Objects.requireNonNull(timeout, "timeout"), limits.sendTokens(), limits.unexpectedBytes());
     }
 
-    /** Sets how many non-blocking sends may be outstanding, from 1 to 1,048,576. */
+    /**
+     * Returns a copy with another limit on outstanding non-blocking sends.
+     *
+     * @param tokens from 1 to 1,048,576; the default is 1,024
+     * @throws IllegalArgumentException if it is outside that range
+     */
     public GroupOptions withSendTokens(int tokens) {
         if (tokens < 1 || tokens > MAX_SEND_TOKENS) {
             throw new IllegalArgumentException("send tokens must be from 1 to " + MAX_SEND_TOKENS + ", not " + tokens);
@@ -35,8 +42,12 @@ public final class GroupOptions {
     }
 
     /**
-     * Sets how much of the heap may hold messages that no receive has asked for, beyond each sender's fixed credit for
-     * short ones. A message that does not fit stays with its sender, whose send waits.
+     * Returns a copy with another limit on the heap that holds messages which no receive has asked for. Each sender's
+     * fixed credit for short messages comes on top. A message that does not fit stays with its sender, whose send
+     * waits.
+     *
+     * @param bytes 0 or more; the default is 16 MiB
+     * @throws IllegalArgumentException if it is negative
      */
     public GroupOptions withUnexpectedBytes(long bytes) {
         if (bytes < 0) {

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  *
  * An operation that succeeds as it starts is never queued: {@link #isDone} is true on return, and any callback has run.
  * (Inside another callback, it runs after that one.) Any other goes to its callback, or, without one, is kept for
- * {@link Group#testAny} until it is reaped there or through this request.
+ * {@link Group#testAny} until it is taken there or through this request.
+ *
+ * <p>A request belongs to the thread that has its group. The {@linkplain io.pigeonhole.group package} lists the errors
+ * that any call may throw.
  */
 public final class Request {
     private final Endpoint endpoint;
@@ -38,10 +41,16 @@ public final class Request {
     }
 
     /**
-     * Starts a send, which holds a send token until it finishes.
+     * Starts to send {@code length} bytes of {@code src} from {@code offset}. The send holds a send token until it
+     * finishes. Leave the bytes alone until then. A lost destination is an error in the status.
      *
+     * @param destination any rank, this one included
+     * @param tag 0 or more, for receives to match
+     * @param length from 0 to {@link Group#MAX_MESSAGE_BYTES}
+     * @param mode when the send is complete, and its priority
+     * @return this request
      * @throws MailboxBusyException if {@link Group#sendTokens} is 0, in which case nothing is sent
-     * @throws IllegalStateException if this request's last operation has not finished
+     * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
      */
     public Request startSend(int destination, int tag, byte[] src, int offset, int length, SendMode mode) {
         return send(destination, tag, src, offset, length, mode);
@@ -53,11 +62,14 @@ public final class Request {
     }
 
     /**
-     * Starts a receive. A message goes to the receive that was started first among those that it matches.
+     * Starts to receive into {@code dst} at {@code offset}. If several receives match a message, the oldest gets it. A
+     * message that is too long and a lost source are errors in the status.
      *
      * @param source a rank, or {@link Group#ANY_SOURCE}
      * @param tag 0 or more, or {@link Group#ANY_TAG}
-     * @throws IllegalStateException if this request's last operation has not finished
+     * @param capacity the most bytes to take
+     * @return this request
+     * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
      */
     public Request startReceive(int source, int tag, byte[] dst, int offset, int capacity) {
         return receive(source, tag, dst, offset, capacity);
@@ -71,6 +83,12 @@ public final class Request {
     /**
      * Puts bytes in a window, for code that handles every transfer as a request. A put is a copy by this thread, so it
      * always finishes as it starts, and needs no token. A revoked window is an error in the status, whose tag is 0.
+     *
+     * @param byteOffset where in the window the bytes go
+     * @param from the index in {@code src} of the first byte
+     * @param count how many bytes to put
+     * @return this request
+     * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
      */
     public Request startPut(Window window, long byteOffset, byte[] src, int from, int count) {
         checkMayStart();
@@ -90,7 +108,12 @@ public final class Request {
         return operation.stage == Operation.Stage.DONE;
     }
 
-    /** Pokes the group unless the operation has finished, and says whether it has now. If so, it is reaped. */
+    /**
+     * {@linkplain Group#poke Pokes} the group, unless the operation has finished already.
+     *
+     * @return whether it has finished now, well or not; if so, it leaves the queue of {@link Group#testAny}
+     * @throws IllegalStateException if this request was never started, or was cancelled
+     */
     public boolean test() {
         checkStarted();
         if (!isDone()) {
@@ -103,13 +126,19 @@ public final class Request {
         return isDone();
     }
 
-    /** Waits for the operation to finish, reaps it, and returns its status or throws its error. */
+    /**
+     * Waits for the operation to finish, and takes it out of the queue of {@link Group#testAny}.
+     *
+     * @return its status, which the next operation overwrites
+     * @throws MailboxException the operation's error, if it failed
+     * @throws IllegalStateException if this request was never started, or was cancelled
+     */
     public Status await() {
         return await(Progress.FOREVER);
     }
 
     /**
-     * As {@link #await()}, with a limit.
+     * As {@link #await()}, for {@code timeout} at most.
      *
      * @throws MailboxTimeoutException if the time runs out, in which case the operation goes on
      */
@@ -118,9 +147,10 @@ public final class Request {
     }
 
     /**
-     * Reaps the finished operation and returns its status, which may hold an error. The next operation overwrites it.
+     * Takes the finished operation out of the queue of {@link Group#testAny}, without waiting.
      *
-     * @throws IllegalStateException if none has finished
+     * @return its status, which may hold an error, and which the next operation overwrites
+     * @throws IllegalStateException if no operation has finished
      */
     public Status status() {
         checkStarted();
@@ -140,6 +170,7 @@ public final class Request {
         return endpoint.withdraw(operation);
     }
 
+    /** Describes the operation and how far it has come. */
     @Override
     public String toString() {
         return operation.toString();

@@ -24,11 +24,14 @@ public final class SendMode {
                 : new SendMode(new Delivery(delivery.completion(), true, delivery.name() + ".highPriority()"));
     }
 
-    /** The same completion, for a message that passes any backlog of normal ones. */
+    /**
+     * Returns the mode with the same completion whose messages pass any backlog of normal ones. It allocates nothing.
+     */
     public SendMode highPriority() {
         return atHighPriority;
     }
 
+    /** The mode as it is written in code, such as {@code BUFFERED.highPriority()}. */
     @Override
     public String toString() {
         return delivery.name();

@@ -3,7 +3,10 @@ package io.pigeonhole.group;
 import io.pigeonhole.MailboxException;
 import org.jspecify.annotations.Nullable;
 
-/** How an operation ended. It is filled in place: by a receive that is given it, or by the request that owns it. */
+/**
+ * How an operation ended. It is filled in place: by a receive that is given it, or by the request that owns it. It
+ * belongs to the thread that has the group.
+ */
 public final class Status {
     private int source = Group.ANY_SOURCE;
     private int tag = Group.ANY_TAG;
@@ -41,6 +44,7 @@ public final class Status {
         return this;
     }
 
+    /** Gives the length, source and tag, or else the error. */
     @Override
     public String toString() {
         return error != null

@@ -1,14 +1,18 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Group;
+import io.pigeonhole.group.Request;
 import io.pigeonhole.group.Status;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's sends, receives and barriers: it checks the arguments, starts the operation and, if asked, waits. */
 public final class Endpoint {
@@ -25,6 +29,8 @@ public final class Endpoint {
     /** A collective's transfer depends on every rank: its partner may have given up on account of a third. */
     private final BooleanSupplier doneOrDoomed;
 
+    private final Completions completions;
+    private final BooleanSupplier anyFinished;
     private boolean closed;
 
     Endpoint(RankResources resources, Limits limits, ApiAccess api) {
@@ -33,6 +39,21 @@ public final class Endpoint {
         this.resources = resources;
         this.progress = new Progress(resources, limits, api);
         this.doneOrDoomed = () -> blocking.getAsBoolean() || progress.barrier.isNextDoomed();
+        this.completions = progress.completions;
+        this.anyFinished = () -> completions.hasFinished() || completions.outstanding() == 0;
+    }
+
+    public void checkAndSend(int destination, int tag, Object src, int offset, int length, Delivery mode) {
+        checkMayWait();
+        checkSend(destination, tag, src, offset, length);
+        send(destination, tag, src, offset, length, mode);
+    }
+
+    public Status checkAndReceive(int source, int tag, Object dst, int offset, int capacity) {
+        checkMayWait();
+        checkPattern(source, tag);
+        Bytes.checkDestination(dst, offset, capacity);
+        return receive(source, tag, dst, offset, capacity);
     }
 
     public void send(int destination, int tag, Object src, int offset, int length, Delivery mode) {
@@ -47,6 +68,12 @@ public final class Endpoint {
     public Status receive(int source, int tag, Object dst, int offset, int capacity) {
         startReceive(blocking, source, tag, dst, offset, capacity);
         return awaitBlocking();
+    }
+
+    public Status probe(int source, int tag) {
+        checkMayWait();
+        checkPattern(source, tag);
+        return receive(source, tag, Bytes.NONE, 0, Operation.PROBE);
     }
 
     public void startSend(Operation send, int destination, int tag, Object src, int offset, int length, Delivery mode) {
@@ -81,6 +108,30 @@ public final class Endpoint {
             return false;
         }
         return true;
+    }
+
+    public @Nullable Request testAny() {
+        checkMayWait();
+        if (!completions.hasFinished()) {
+            progress.poke();
+        }
+        return completions.reap();
+    }
+
+    public @Nullable Request awaitAny(Duration timeout) {
+        checkMayWait();
+        progress.await(anyFinished, Progress.nanos(timeout));
+        return completions.reap();
+    }
+
+    public void awaitAll() {
+        checkMayWait();
+        do {
+            progress.await(anyFinished, Progress.FOREVER);
+            for (Request request; (request = completions.reap()) != null; ) {
+                request.status().orThrow();
+            }
+        } while (completions.outstanding() > 0);
     }
 
     public boolean awaitBarrier(long timeoutNanos) {
@@ -134,7 +185,7 @@ public final class Endpoint {
 
     public void checkMayWait() {
         checkOpen();
-        if (progress.completions.isInCallback()) {
+        if (completions.isInCallback()) {
             throw new IllegalStateException("a callback may not wait, test or poke; start a request instead");
         }
     }
