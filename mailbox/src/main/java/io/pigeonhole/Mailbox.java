@@ -153,9 +153,7 @@ public final class Mailbox implements AutoCloseable {
 
     /** The number of slots and their size, both stated. */
     public MailboxOptions options() {
-        return MailboxOptions.defaults()
-                .withSenders(files.geometry.senders())
-                .withSlotBytes(files.geometry.slotBytes());
+        return MailboxOptions.of(files.geometry);
     }
 
     /** Closes the senders and the receiver that came from this object. The files and unread messages stay. */

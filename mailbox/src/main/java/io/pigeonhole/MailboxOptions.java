@@ -19,6 +19,10 @@ public final class MailboxOptions {
         this.stated = new StatedOptions(senders, slotBytes, group);
     }
 
+    static MailboxOptions of(Geometry geometry) {
+        return new MailboxOptions(geometry.senders(), geometry.slotBytes(), null);
+    }
+
     /** States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user. */
     public static MailboxOptions defaults() {
         return DEFAULTS;

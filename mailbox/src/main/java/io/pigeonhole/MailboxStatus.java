@@ -1,7 +1,5 @@
 package io.pigeonhole;
 
-import io.pigeonhole.internal.files.FileId;
-import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
@@ -98,7 +96,7 @@ public final class MailboxStatus {
         }
         try {
             SlotsFile file = SlotsFile.read(mailbox.slots);
-            return file.header().bootId().equals(Host.bootId())
+            return file.isFromThisBoot()
                     ? new MailboxStatus(mailbox, file)
                     : new MailboxStatus(mailbox.path, file.geometry());
         } catch (IOException e) {
@@ -131,7 +129,7 @@ public final class MailboxStatus {
 
     /** The number of slots and their size, both stated. */
     public MailboxOptions options() {
-        return MailboxOptions.defaults().withSenders(geometry.senders()).withSlotBytes(geometry.slotBytes());
+        return MailboxOptions.of(geometry);
     }
 
     /** Whether the files date from before a reboot. Such a mailbox shows as empty, as it will be once it is opened. */
@@ -171,12 +169,7 @@ public final class MailboxStatus {
 
     /** Returns null for a copy of a mailbox that came without the file, and so has no peers. */
     private static @Nullable LockFile openLocks(MailboxDirectory directory, Header header) throws IOException {
-        boolean isCopy = header.slotsInodeAcquire() != FileId.inodeOf(directory.slots);
-        boolean exists = Files.isRegularFile(directory.locks);
-        if (!isCopy && !(exists && header.locksInode() == FileId.inodeOf(directory.locks))) {
-            throw new MailboxException(directory.locks + " was deleted or replaced, so live peers cannot be seen;"
-                    + " look at a copy of the mailbox's directory instead");
-        }
-        return exists ? LockFile.open(directory.locks) : null;
+        directory.checkIsCopy(header, "look at a copy of the mailbox's directory instead");
+        return Files.isRegularFile(directory.locks) ? LockFile.open(directory.locks) : null;
     }
 }

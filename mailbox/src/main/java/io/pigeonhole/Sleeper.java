@@ -3,7 +3,7 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.Backoff;
-import io.pigeonhole.internal.waiting.Bell;
+import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
 import java.nio.channels.Selector;

@@ -6,12 +6,9 @@ import java.util.UUID;
  * The first bytes of the {@code slots} file. What is not listed is zero, and reserved.
  *
  * <pre>
- *    0  magic               "PIGEONHL"
- *    8  format version      32 bits
+ *    0  {@link Preamble}    with the magic "PIGEONHL", around the next two
  *   12  senders             32 bits
  *   16  slot bytes          32 bits
- *   24  required features   64 bits: refuse a file with a bit that you do not know
- *   32  optional features   64 bits: ignore the bits that you do not know
  *   40  id                  64 random bits
  *   48  boot id             the UUID's high 64 bits, then its low 64
  *   64  inode of slots      64 bits
@@ -22,48 +19,33 @@ public final class Header {
     public static final int BYTES = 1024;
     public static final int FORMAT_VERSION = 1;
 
-    private static final long MAGIC_VALUE = 0x4C484E4F45474950L;
-    private static final int MAGIC = 0;
-    private static final int VERSION = MAGIC + Long.BYTES;
-    private static final int SENDERS = VERSION + Integer.BYTES;
+    private static final long MAGIC = 0x4C484E4F45474950L;
+    private static final int SENDERS = Preamble.OWN_FIELDS;
     private static final int SLOT_BYTES = SENDERS + Integer.BYTES;
-    private static final int REQUIRED_FEATURES = SLOT_BYTES + Long.BYTES;
-    private static final int OPTIONAL_FEATURES = REQUIRED_FEATURES + Long.BYTES;
-    private static final int ID = OPTIONAL_FEATURES + Long.BYTES;
+    private static final int ID = Preamble.BYTES;
     private static final int BOOT_ID = ID + Long.BYTES;
     private static final int SLOTS_INODE = BOOT_ID + 2 * Long.BYTES;
     private static final int LOCKS_INODE = SLOTS_INODE + Long.BYTES;
 
+    public final Preamble preamble;
     private final Region region;
 
     public Header(Region region) {
         this.region = region;
+        this.preamble = new Preamble(region, MAGIC, FORMAT_VERSION);
     }
 
     /** Fills a zeroed header, apart from the inodes. */
     public void initialize(Geometry geometry, long id, UUID bootId) {
-        region.putLong(MAGIC, MAGIC_VALUE);
-        region.putInt(VERSION, FORMAT_VERSION);
+        preamble.initialize();
         region.putInt(SENDERS, geometry.senders());
         region.putInt(SLOT_BYTES, geometry.slotBytes());
         region.putLong(ID, id);
         putBootId(bootId);
     }
 
-    public boolean hasMagic() {
-        return region.getLong(MAGIC) == MAGIC_VALUE;
-    }
-
-    public int version() {
-        return region.getInt(VERSION);
-    }
-
     public Geometry geometry() {
         return new Geometry(region.getInt(SENDERS), region.getInt(SLOT_BYTES));
-    }
-
-    public long requiredFeatures() {
-        return region.getLong(REQUIRED_FEATURES);
     }
 
     public long id() {

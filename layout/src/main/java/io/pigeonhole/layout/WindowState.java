@@ -6,10 +6,7 @@ import java.lang.invoke.VarHandle;
  * A window's state file. What is not listed is zero, and reserved; a longer file is accepted.
  *
  * <pre>
- *    0  magic               "PIGEONWN"
- *    8  format version      32 bits
- *   24  required features   64 bits: refuse a file with a bit that you do not know
- *   32  optional features   64 bits: ignore the bits that you do not know, and clear them on becoming the owner
+ *    0  {@link Preamble}    with the magic "PIGEONWN"; a new owner clears the optional features
  *   40  size of the window  64 bits, in bytes
  *   48  inode of the data   64 bits
  *  128  live id             64 random bits that name the current registration, or 0 when it is revoked
@@ -24,41 +21,23 @@ public final class WindowState {
     public static final long REVOKED = 0;
     public static final long OWNER_BYTE = 0;
 
-    private static final long MAGIC_VALUE = 0x4E574E4F45474950L;
-    private static final int MAGIC = 0;
-    private static final int VERSION = MAGIC + Long.BYTES;
-    private static final int REQUIRED_FEATURES = VERSION + 2 * Long.BYTES;
-    private static final int OPTIONAL_FEATURES = REQUIRED_FEATURES + Long.BYTES;
-    private static final int BYTE_SIZE = OPTIONAL_FEATURES + Long.BYTES;
+    private static final long MAGIC = 0x4E574E4F45474950L;
+    private static final int BYTE_SIZE = Preamble.BYTES;
     private static final int DATA_INODE = BYTE_SIZE + Long.BYTES;
     private static final int LIVE_ID = 128;
+
+    /** A zeroed state needs only this initialized, and starts out revoked. */
+    public final Preamble preamble;
 
     private final Region region;
 
     public WindowState(Region region) {
         this.region = region;
+        this.preamble = new Preamble(region, MAGIC, FORMAT_VERSION);
     }
 
     public static long aliveByte(long id) {
         return OWNER_BYTE + 1 + (id >>> 3);
-    }
-
-    /** Fills a zeroed state, which starts out revoked. */
-    public void initialize() {
-        region.putLong(MAGIC, MAGIC_VALUE);
-        region.putInt(VERSION, FORMAT_VERSION);
-    }
-
-    public boolean hasMagic() {
-        return region.getLong(MAGIC) == MAGIC_VALUE;
-    }
-
-    public int version() {
-        return region.getInt(VERSION);
-    }
-
-    public long requiredFeatures() {
-        return region.getLong(REQUIRED_FEATURES);
     }
 
     /** Whether the size and inode are these. The answer belongs to a live id that is read both before and after. */
@@ -75,7 +54,7 @@ public final class WindowState {
     /** Replaces whatever registration there was. The caller holds the owner byte and the new id's alive byte. */
     public void publish(long id, long byteSize, long dataInode) {
         revoke(liveIdAcquire());
-        region.putLong(OPTIONAL_FEATURES, 0);
+        preamble.clearOptionalFeatures();
         region.putLong(BYTE_SIZE, byteSize);
         region.putLong(DATA_INODE, dataInode);
         region.putLongRelease(LIVE_ID, id); // [window-id] release

@@ -1,10 +1,18 @@
 package io.pigeonhole.window;
 
-import static io.pigeonhole.window.Segment.indexOf;
-import static io.pigeonhole.window.Segment.within;
+import static io.pigeonhole.internal.window.OpenWindow.MAX_BYTES;
+import static io.pigeonhole.internal.window.Segment.indexOf;
+import static io.pigeonhole.internal.window.Segment.within;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.window.Copy;
+import io.pigeonhole.internal.window.OpenWindow;
+import io.pigeonhole.internal.window.Ownership;
+import io.pigeonhole.internal.window.PeerRegistration;
+import io.pigeonhole.internal.window.Registration;
+import io.pigeonhole.internal.window.Segment;
 import io.pigeonhole.layout.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,21 +44,19 @@ import org.jspecify.annotations.Nullable;
  * closed, or about 100 ms after it has died. No access takes a lock or makes a system call.
  */
 public final class Window implements AutoCloseable {
-    /** 16 TiB, which takes a quarter of the mappings that Linux allows a process by default. */
-    static final long MAX_BYTES = 1L << 44;
 
     private final WindowHandle handle;
     private final long byteSize;
-    private final Lease lease;
+    private final Registration registration;
 
     /** Null once closed, so that the collector can unmap the memory even if this object is kept. */
     private volatile Segment @Nullable [] segments;
 
-    Window(WindowHandle handle, Segment[] segments, Lease lease) {
-        this.handle = handle;
-        this.byteSize = handle.byteSize();
-        this.lease = lease;
-        this.segments = segments;
+    private Window(OpenWindow opened) {
+        this.byteSize = opened.byteSize();
+        this.registration = opened.registration();
+        this.segments = opened.segments();
+        this.handle = new WindowHandle(registration.id, byteSize, opened.path());
     }
 
     /**
@@ -65,9 +71,9 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException("a window has from 0 to " + MAX_BYTES + " bytes, not " + bytes);
         }
         try {
-            return Ownership.allocate(file, bytes);
+            return new Window(Ownership.allocate(file, bytes));
         } catch (IOException e) {
-            throw WindowFiles.failure("allocate", file, e);
+            throw Failures.cannot("allocate the window", file, e);
         }
     }
 
@@ -79,9 +85,9 @@ public final class Window implements AutoCloseable {
      */
     public static Window register(Path file) {
         try {
-            return Ownership.register(file);
+            return new Window(Ownership.register(file));
         } catch (IOException e) {
-            throw WindowFiles.failure("register", file, e);
+            throw Failures.cannot("register the window", file, e);
         }
     }
 
@@ -92,9 +98,11 @@ public final class Window implements AutoCloseable {
      */
     public static Window open(WindowHandle handle) {
         try {
-            return PeerLease.open(handle);
+            return new Window(PeerRegistration.open(handle.path(), handle.id(), handle.byteSize()));
+        } catch (PeerRegistration.Ended e) {
+            throw new WindowRevokedException(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            throw WindowFiles.failure("open", handle.path(), e);
+            throw Failures.cannot("open the window", handle.path(), e);
         }
     }
 
@@ -109,7 +117,7 @@ public final class Window implements AutoCloseable {
         try {
             return Ownership.delete(file);
         } catch (IOException e) {
-            throw WindowFiles.failure("delete", file, e);
+            throw Failures.cannot("delete the window", file, e);
         }
     }
 
@@ -123,10 +131,19 @@ public final class Window implements AutoCloseable {
         return byteSize;
     }
 
+    /**
+     * Whether {@link #close} has been called on this object. Any thread may ask, and it makes no system call.
+     *
+     * @return false for an open window, even one whose owner has gone: {@link #isLive} tells that
+     */
+    public boolean isClosed() {
+        return segments == null;
+    }
+
     /** Whether this object is open and the owner is alive and has not closed, right now. This makes system calls. */
     public boolean isLive() {
-        lease.probe();
-        return segments != null && lease.stands();
+        registration.patrol();
+        return segments != null && registration.stands();
     }
 
     /** Copies {@code count} bytes into the window, starting with {@code src[from]}. */
@@ -258,7 +275,7 @@ public final class Window implements AutoCloseable {
     @Override
     public void close() {
         segments = null;
-        lease.release();
+        registration.release();
     }
 
     @Override
@@ -277,7 +294,7 @@ public final class Window implements AutoCloseable {
 
     private Segment[] enter(long byteOffset, long byteCount) {
         Segment[] mapped = segments;
-        if (mapped == null || !lease.stands()) {
+        if (mapped == null || !registration.stands()) {
             throw ended();
         }
         if ((byteOffset | byteCount) < 0 || byteCount > byteSize - byteOffset) {
@@ -289,7 +306,7 @@ public final class Window implements AutoCloseable {
     private RuntimeException ended() {
         return segments == null
                 ? new IllegalStateException(this + " is closed")
-                : new WindowRevokedException(this + " " + lease.whyEnded());
+                : new WindowRevokedException(this + " " + registration.whyEnded());
     }
 
     private IndexOutOfBoundsException outOfBounds(long byteOffset, long byteCount) {

@@ -3,6 +3,7 @@ package io.pigeonhole.window;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.window.OpenWindow;
 import io.pigeonhole.layout.WindowState;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -124,7 +125,7 @@ public final class WindowHandle {
             long byteSize = Long.parseLong(sizeField);
             Path path = Path.of(URLDecoder.decode(pathField, UTF_8));
             boolean namesFile = path.isAbsolute() && path.getNameCount() > 0;
-            if (id == WindowState.REVOKED || byteSize < 0 || byteSize > Window.MAX_BYTES || !namesFile) {
+            if (id == WindowState.REVOKED || byteSize < 0 || byteSize > OpenWindow.MAX_BYTES || !namesFile) {
                 throw garbled("its id, size or path is impossible");
             }
             return new WindowHandle(id, byteSize, path);

@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.pigeonhole.internal.window.Copy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

@@ -161,6 +161,8 @@ class WindowAccessTest {
             peer.close();
 
             accesses(peer, 0).forEach(access -> error(IllegalStateException.class, "is closed", access));
+            assertTrue(peer.isClosed());
+            assertFalse(other.isClosed());
             assertFalse(peer.isLive());
             assertTrue(other.isLive());
             assertTrue(owner.isLive());
@@ -171,6 +173,7 @@ class WindowAccessTest {
     void closingTheOwnerRevokesEveryAccessAtOnce() throws IOException {
         owner.close();
 
+        assertFalse(peer.isClosed());
         accesses(peer, 0).forEach(access -> error(WindowRevokedException.class, "was revoked", access));
         accesses(owner, 0).forEach(access -> error(IllegalStateException.class, "is closed", access));
         error(WindowRevokedException.class, "was revoked", () -> Window.open(owner.handle()));

@@ -14,6 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.window.OpenWindow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -164,7 +165,7 @@ class WindowFilesTest {
         error(MailboxException.class, "their own files", () -> Window.allocate(locks, 8));
         error(MailboxException.class, "too long", () -> Window.allocate(directory.resolve("x".repeat(250)), 8));
         error(IllegalArgumentException.class, "not -1", () -> Window.allocate(file, -1));
-        error(IllegalArgumentException.class, "from 0 to", () -> Window.allocate(file, Window.MAX_BYTES + 1));
+        error(IllegalArgumentException.class, "from 0 to", () -> Window.allocate(file, OpenWindow.MAX_BYTES + 1));
         assertEquals(List.of("folder"), namesIn(directory));
     }
 

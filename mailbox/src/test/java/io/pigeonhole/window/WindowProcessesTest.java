@@ -223,6 +223,6 @@ class WindowProcessesTest {
 
     private static boolean isWatching() {
         return Thread.getAllStackTraces().keySet().stream()
-                .anyMatch(thread -> thread.getName().equals("pigeonhole-window-watch"));
+                .anyMatch(thread -> thread.getName().equals("pigeonhole-patrol"));
     }
 }

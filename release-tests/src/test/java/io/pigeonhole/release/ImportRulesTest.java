@@ -13,6 +13,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.pigeonhole.MailboxException;
+import java.nio.channels.FileLock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +42,10 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.files")
                 .layer("waiting")
                 .definedBy("io.pigeonhole.internal.waiting")
+                .layer("bell")
+                .definedBy("io.pigeonhole.internal.waiting.bell")
+                .layer("window internals")
+                .definedBy("io.pigeonhole.internal.window")
                 .layer("liveness")
                 .definedBy("io.pigeonhole.internal.liveness")
                 .layer("mailbox internals")
@@ -62,18 +68,22 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers("layout")
                 .whereLayer("errors")
                 .mayNotAccessAnyLayer()
-                .whereLayer("files")
-                .mayOnlyAccessLayers("errors", "layout")
                 .whereLayer("waiting")
-                .mayOnlyAccessLayers("files", "errors")
+                .mayOnlyAccessLayers("errors")
+                .whereLayer("files")
+                .mayOnlyAccessLayers("waiting", "errors", "layout")
+                .whereLayer("bell")
+                .mayOnlyAccessLayers("files")
                 .whereLayer("liveness")
                 .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
                 .whereLayer("mailbox internals")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
                 .mayOnlyAccessLayers(coreAnd("mailbox internals", "protocol"))
-                .whereLayer("window")
+                .whereLayer("window internals")
                 .mayOnlyAccessLayers(coreAnd())
+                .whereLayer("window")
+                .mayOnlyAccessLayers(coreAnd("window internals"))
                 .whereLayer("group")
                 .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
@@ -85,7 +95,7 @@ class ImportRulesTest {
 
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
-        return Stream.concat(Stream.of("liveness", "waiting", "files", "errors", "layout"), Stream.of(layers))
+        return Stream.concat(Stream.of("liveness", "bell", "waiting", "files", "errors", "layout"), Stream.of(layers))
                 .toArray(String[]::new);
     }
 
@@ -102,6 +112,17 @@ class ImportRulesTest {
                         "java.nio.file..",
                         "java.nio.channels..",
                         "java.util.concurrent.locks..")
+                .check(SHIPPED);
+    }
+
+    @Test
+    void mailboxesAndWindowsLeaveNapsAndFileLocksToTheCore() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.pigeonhole", "..window", "..internal.mailbox", "..internal.files")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(LockSupport.class, FileLock.class)
                 .check(SHIPPED);
     }
 

@@ -1,5 +1,6 @@
 package io.pigeonhole.internal.files;
 
+import io.pigeonhole.MailboxException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -9,7 +10,13 @@ import java.nio.file.NotDirectoryException;
 
 /** Words for I/O errors, several of which carry nothing but a path. */
 public final class Failures {
+    public static final String REPLACED = "deleted, replaced or truncated";
+
     private Failures() {}
+
+    public static MailboxException cannot(String action, Object subject, IOException e) {
+        return new MailboxException("cannot " + action + " " + subject + ": " + describe(e), e);
+    }
 
     public static String describe(IOException e) {
         if (e instanceof FileSystemException failure && failure.getReason() == null) {

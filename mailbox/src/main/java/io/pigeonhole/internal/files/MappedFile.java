@@ -3,9 +3,11 @@ package io.pigeonhole.internal.files;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.layout.Preamble;
 import io.pigeonhole.layout.Region;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -18,7 +20,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MappedFile {
     private static final int ZEROS = 64 << 10;
-    private static final int RECLAIM_NAPS = 500;
+    private static final long RECLAIM_NANOS = 500_000_000;
 
     /**
      * Only the collector unmaps, so a part that is still mapped is used again. A mapping pins its inode, so the key of
@@ -52,17 +53,6 @@ public final class MappedFile {
                 path, Files.readAttributes(path, BasicFileAttributes.class).fileKey());
     }
 
-    /** Creates a private, sparse file. No part may be touched before it is {@linkplain #allocate allocated}. */
-    public static MappedFile create(Path path, long bytes) throws IOException {
-        Host.requireWholeWords();
-        FileAccess.createPrivateFile(path);
-        MappedFile created = at(path);
-        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-            file.setLength(bytes);
-        }
-        return created;
-    }
-
     /** Whether the path still leads to this file, and the file has at least this length. */
     public boolean isInPlace(long bytes) throws IOException {
         try {
@@ -70,6 +60,13 @@ public final class MappedFile {
             return key.equals(now.fileKey()) && now.size() >= bytes;
         } catch (NoSuchFileException e) {
             return false;
+        }
+    }
+
+    /** Refuses the file if its preamble asks for more than this release can do. */
+    public void requireReadable(Preamble preamble) {
+        if (!preamble.isReadable()) {
+            throw new MailboxException(path + " has " + preamble + "; upgrade Pigeonhole");
         }
     }
 
@@ -138,10 +135,13 @@ public final class MappedFile {
             return false;
         }
         System.gc();
-        for (int i = 0; i < RECLAIM_NAPS && lacksSpace(bytes); i++) {
-            LockSupport.parkNanos(1_000_000);
+        Backoff backoff = new Backoff().begin(RECLAIM_NANOS);
+        while (lacksSpace(bytes)) {
+            if (!backoff.retry()) {
+                return false;
+            }
         }
-        return !lacksSpace(bytes);
+        return true;
     }
 
     private static boolean mapsDeletedFile() {
@@ -171,7 +171,7 @@ public final class MappedFile {
 
     private void requireInPlace(long bytes) throws IOException {
         if (!isInPlace(bytes)) {
-            throw new NoSuchFileException(path.toString(), null, "deleted, replaced or truncated");
+            throw new NoSuchFileException(path.toString(), null, Failures.REPLACED);
         }
     }
 

@@ -1,8 +1,8 @@
 package io.pigeonhole.internal.liveness;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,9 +86,9 @@ public final class CloseGuard {
         if (other != null && other != Thread.currentThread() && !isReleased()) {
             StackTraceElement[] unused = other.getStackTrace();
             guarded.wake();
-            long start = System.nanoTime();
-            while (isBusy() && System.nanoTime() - start < CLOSE_PATIENCE_NANOS) {
-                LockSupport.parkNanos(50_000);
+            Backoff backoff = new Backoff().begin(CLOSE_PATIENCE_NANOS);
+            while (isBusy() && backoff.retry()) {
+                // the call in progress is ending
             }
         }
         if (!isBusy()) {

@@ -7,6 +7,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.waiting.Patrol;
+import io.pigeonhole.internal.waiting.Watched;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -16,10 +18,10 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,23 +33,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Bytes from {@code LockBytes.USERS} up are this class's own.
  */
-public final class LockFile implements AutoCloseable {
+public final class LockFile implements AutoCloseable, Watched {
     /** String literals are interned, so this is one monitor for every class loader. Its text must never change. */
     private static final Object JVM = "Pigeonhole lock files";
 
     private static final Map<Object, LockFile> OPEN = new HashMap<>();
-    private static final long LINGER_NANOS = 100_000_000;
 
-    private final Path path;
     private final Object key;
     private final FileChannel channel;
     private final CollectorRoot root;
     private @Nullable FileLock inUse;
     private int references;
-    private boolean lingering;
 
     private LockFile(Path path, Object key) throws IOException {
-        this.path = path;
+
         this.key = key;
         this.channel = FileChannel.open(path, READ, WRITE);
         this.root = new CollectorRoot(this);
@@ -99,6 +98,12 @@ public final class LockFile implements AutoCloseable {
         }
     }
 
+    /** Whether the path is free or holds an empty file. Anything else is a stranger, and must be left alone. */
+    public static boolean mayBeAt(Path path) throws IOException {
+        BasicFileAttributes attributes = FileId.attributesOf(path);
+        return attributes == null || (attributes.isRegularFile() && attributes.size() == 0);
+    }
+
     /** Whether a path leads to this very file. */
     public boolean isAt(Path path) throws IOException {
         return key.equals(FileId.keyOf(path));
@@ -145,24 +150,18 @@ public final class LockFile implements AutoCloseable {
     @Override
     public void close() {
         synchronized (JVM) {
-            if (--references == 0 && !tryCloseChannel() && !lingering) {
-                lingering = true;
-                Thread thread = new Thread(this::linger, "pigeonhole-lingering-" + path);
-                thread.setDaemon(true);
-                thread.start();
+            if (--references == 0 && !tryCloseChannel()) {
+                Patrol.add(this);
             }
         }
     }
 
-    /** Closes the channel once that is harmless. */
-    private void linger() {
-        while (true) {
-            LockSupport.parkNanos(LINGER_NANOS);
-            synchronized (JVM) {
-                if (references > 0 || !channel.isOpen() || tryCloseChannel()) {
-                    lingering = false;
-                    return;
-                }
+    /** Closes a channel that has outlived its references, once that is harmless. */
+    @Override
+    public void patrol() {
+        synchronized (JVM) {
+            if (references > 0 || !channel.isOpen() || tryCloseChannel()) {
+                Patrol.remove(this);
             }
         }
     }

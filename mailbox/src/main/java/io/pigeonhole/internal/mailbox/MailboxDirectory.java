@@ -2,12 +2,14 @@ package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Draft;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.LockBytes;
@@ -16,17 +18,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +34,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MailboxDirectory {
     private static final String DRAFT = "slots.draft-";
-
-    /** Some two seconds in all. Counted and not timed, so that a process that was stopped still gets its retries. */
-    private static final int ATTEMPTS = 64;
-
-    private static final long RETRY_NANOS = 1_000_000;
 
     public final Path path;
     public final Path slots;
@@ -54,15 +48,15 @@ public final class MailboxDirectory {
     }
 
     public MailboxFiles open(StatedOptions options) {
-        for (int attempt = 1; ; attempt++) {
+        Backoff backoff = Backoff.forRace();
+        while (true) {
             try {
                 return tryOpen(options);
             } catch (NoSuchFileException | AccessDeniedException e) {
                 // It raced with a delete, a reset, or another creator, who may be about to share the files.
-                if (attempt == ATTEMPTS || (e instanceof AccessDeniedException && options.group() == null)) {
+                if ((e instanceof AccessDeniedException && options.group() == null) || !backoff.retry()) {
                     throw failure("open", e);
                 }
-                LockSupport.parkNanos(attempt * RETRY_NANOS);
             } catch (UserPrincipalNotFoundException e) {
                 throw new IllegalArgumentException("there is no Unix group '" + options.group() + "'", e);
             } catch (IOException e) {
@@ -96,15 +90,14 @@ public final class MailboxDirectory {
             }
             return true;
         } catch (NoSuchFileException e) {
-            // Someone else deleted it, unless only the bell went, as it does whenever a receiver closes.
-            return bell.toString().equals(e.getFile()) && delete();
+            return false; // someone else deleted it
         } catch (IOException e) {
             throw failure("delete", e);
         }
     }
 
     public MailboxException failure(String action, IOException e) {
-        return new MailboxException("cannot " + action + " " + path + ": " + Failures.describe(e), e);
+        return Failures.cannot(action, path, e);
     }
 
     private MailboxFiles tryOpen(StatedOptions options) throws IOException {
@@ -126,10 +119,14 @@ public final class MailboxDirectory {
             }
             SlotsFile file = SlotsFile.read(slots);
             checkOptions(file.geometry(), options, group);
-            if (!file.header().bootId().equals(Host.bootId())) {
+            if (!file.isFromThisBoot()) {
                 file = resetAfterReboot(lockFile);
             }
-            checkIdentity(file.header());
+            if (checkIsCopy(
+                    file.header(),
+                    "stop them all, then delete the mailbox, or copy its directory to keep the messages")) {
+                file.header().putInodesRelease(FileId.inodeOf(slots), FileId.inodeOf(locks));
+            }
             for (Path draft : drafts()) {
                 Files.deleteIfExists(draft);
             }
@@ -143,33 +140,30 @@ public final class MailboxDirectory {
     }
 
     private void create(Geometry geometry, @Nullable GroupPrincipal group) throws IOException {
-        Path draft = newDraftPath();
-        try {
+        try (Draft draft = newDraft()) {
             if (group != null) {
                 FileAccess.share(locks, group);
                 FileAccess.share(path, group);
             }
             writeDraft(draft, geometry);
             if (group != null) {
-                FileAccess.share(draft, group);
+                FileAccess.share(draft.path, group);
             }
-            Files.createLink(slots, draft);
+            draft.linkAs(slots);
         } catch (FileAlreadyExistsException expected) {
             // another creator won
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 
     /** After a power cut the disk holds any mixture of old and new pages, so nothing in the file can be trusted. */
     private SlotsFile resetAfterReboot(LockFile lockFile) throws IOException {
-        Path draft = newDraftPath();
-        try (LockFile.Lock reset = lockFile.tryLock(LockBytes.RESET)) {
+        try (Draft draft = newDraft();
+                LockFile.Lock reset = lockFile.tryLock(LockBytes.RESET)) {
             if (reset == null) {
                 throw new NoSuchFileException(slots.toString(), null, "another process is resetting it after a reboot");
             }
             SlotsFile file = SlotsFile.read(slots);
-            if (file.header().bootId().equals(Host.bootId())) {
+            if (file.isFromThisBoot()) {
                 return file;
             }
             if (lockFile.isLocked(LockBytes.OWNERS, LockBytes.ROLES)) {
@@ -177,36 +171,33 @@ public final class MailboxDirectory {
                         + " run every peer on one kernel, with its own /proc/sys/kernel/random/boot_id visible");
             }
             writeDraft(draft, file.geometry());
-            FileAccess.copy(slots, draft);
-            Files.move(draft, slots, StandardCopyOption.ATOMIC_MOVE);
+            draft.replace(slots);
             return SlotsFile.read(slots);
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 
-    private Path newDraftPath() {
-        return path.resolve(DRAFT + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    private Draft newDraft() {
+        return new Draft(path.resolve(
+                DRAFT + Long.toHexString(ThreadLocalRandom.current().nextLong())));
     }
 
-    private void writeDraft(Path draft, Geometry geometry) throws IOException {
-        MappedFile file = MappedFile.create(draft, geometry.fileBytes());
-        file.allocate(0, geometry.controlBytes());
+    private void writeDraft(Draft draft, Geometry geometry) throws IOException {
+        MappedFile file = draft.create(geometry.fileBytes(), geometry.controlBytes());
         Header header = new Header(file.map(0, Header.BYTES));
         header.initialize(geometry, ThreadLocalRandom.current().nextLong(), Host.bootId());
-        header.putInodesRelease(FileId.inodeOf(draft), FileId.inodeOf(locks));
+        header.putInodesRelease(FileId.inodeOf(draft.path), FileId.inodeOf(locks));
     }
 
-    /** Peers that lock different files would not exclude each other. A copy of the whole mailbox has no peers yet. */
-    private void checkIdentity(Header header) throws IOException {
-        long slotsInode = FileId.inodeOf(slots);
-        long locksInode = FileId.inodeOf(locks);
-        if (header.slotsInodeAcquire() != slotsInode) {
-            header.putInodesRelease(slotsInode, locksInode);
-        } else if (header.locksInode() != locksInode) {
-            throw new MailboxException(locks + " was deleted or replaced, so live peers cannot be seen; stop them all,"
-                    + " then delete the mailbox, or copy its directory to keep the messages");
+    /**
+     * Whether the mailbox is a copy, which has no peers yet. The original must still have its own {@code locks}, as peers
+     * that lock different files would not exclude each other.
+     */
+    public boolean checkIsCopy(Header header, String remedy) throws IOException {
+        boolean isCopy = header.slotsInodeAcquire() != FileId.inodeOf(slots);
+        if (!isCopy && !(Files.isRegularFile(locks) && header.locksInode() == FileId.inodeOf(locks))) {
+            throw new MailboxException(locks + " was deleted or replaced, so live peers cannot be seen; " + remedy);
         }
+        return isCopy;
     }
 
     private void checkOptions(Geometry geometry, StatedOptions options, @Nullable GroupPrincipal group)
@@ -224,22 +215,21 @@ public final class MailboxDirectory {
         boolean hasSlots = Files.exists(slots);
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
             for (Path entry : entries) {
-                boolean ours;
-                if (entry.equals(locks)) {
-                    ours = attributesOf(entry).isRegularFile()
-                            && attributesOf(entry).size() == 0;
-                } else if (entry.equals(slots)) {
-                    ours = attributesOf(entry).isRegularFile();
-                } else if (entry.equals(bell)) {
-                    ours = attributesOf(entry).isOther();
-                } else {
-                    ours = hasSlots || isDraft(entry);
-                }
-                if (!ours) {
+                if (!belongs(entry, hasSlots)) {
                     throw notAMailbox(entry);
                 }
             }
         }
+    }
+
+    private boolean belongs(Path entry, boolean hasSlots) throws IOException {
+        if (entry.equals(locks)) {
+            return LockFile.mayBeAt(entry);
+        } else if (!entry.equals(slots) && !entry.equals(bell)) {
+            return hasSlots || isDraft(entry);
+        }
+        BasicFileAttributes attributes = FileId.attributesOf(entry); // null if it has gone since the listing
+        return attributes == null || (entry.equals(slots) ? attributes.isRegularFile() : attributes.isOther());
     }
 
     private MailboxException notAMailbox(Path entry) {
@@ -261,9 +251,5 @@ public final class MailboxDirectory {
 
     private static boolean isDraft(Path entry) {
         return entry.getFileName().toString().startsWith(DRAFT);
-    }
-
-    private static BasicFileAttributes attributesOf(Path entry) throws IOException {
-        return Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
     }
 }

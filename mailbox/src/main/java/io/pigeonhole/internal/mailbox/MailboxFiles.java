@@ -1,9 +1,11 @@
 package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.PathStamp;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.Watched;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.LockBytes;
@@ -13,6 +15,7 @@ import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
 import java.io.File;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** An open mailbox's memory and locks, shared by its senders and its receiver. */
 public final class MailboxFiles implements Watched {
@@ -69,19 +72,23 @@ public final class MailboxFiles implements Watched {
         return isAlive(LockBytes.roleOf(slot), epoch);
     }
 
-    /** Takes the alive byte of an epoch that is yet to be published. The caller holds the role's owner byte. */
-    public LockFile.Lock lockAlive(int role, long epoch) throws IOException {
-        LockFile.Lock alive = locks.tryLock(LockBytes.alive(role, epoch));
-        if (alive == null) {
+    /** Returns null if the role has a live owner. */
+    @Nullable
+    OwnerLock tryOwn(int role) throws IOException {
+        return OwnerLock.tryTake(locks, LockBytes.owner(role));
+    }
+
+    /** Shows that the role's owner is alive, in an epoch that is yet to be published. */
+    void beginEpoch(OwnerLock owner, int role, long epoch) throws IOException {
+        if (!owner.tryBeginEpoch(LockBytes.alive(role, epoch))) {
             throw new MailboxException(this + " has damaged locks or epochs; delete the mailbox to start afresh");
         }
-        return alive;
     }
 
     public void checkInPlace() {
         try {
             if (!slots.file().isInPlace(geometry.fileBytes()) || !locks.isAt(directory.locks)) {
-                throw new MailboxException(this + " was deleted, replaced or truncated while in use; open it again");
+                throw new MailboxException(this + " was " + Failures.REPLACED + " while in use; open it again");
             }
         } catch (IOException e) {
             throw directory.failure("check", e);

@@ -4,9 +4,8 @@ import static io.pigeonhole.layout.LockBytes.RECEIVER_ROLE;
 
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.Guarded;
-import io.pigeonhole.internal.liveness.LockFile;
-import io.pigeonhole.internal.waiting.Bell;
-import io.pigeonhole.layout.LockBytes;
+import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.protocol.GlobalFlag;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -16,16 +15,15 @@ public final class ReceiverAttachment implements Guarded {
     public final MailboxFiles files;
     public final GlobalFlag flag;
     private final long epoch;
-    private final LockFile.Lock owner;
-    private final LockFile.Lock alive;
+    private final OwnerLock owner;
     private volatile @Nullable Bell bell;
 
-    private ReceiverAttachment(MailboxFiles files, LockFile.Lock owner) throws IOException {
+    private ReceiverAttachment(MailboxFiles files, OwnerLock owner) throws IOException {
         this.files = files;
         this.owner = owner;
         this.flag = new GlobalFlag(files.signals);
         this.epoch = files.signals.receiverEpochAcquire() + 1;
-        this.alive = files.lockAlive(RECEIVER_ROLE, epoch);
+        files.beginEpoch(owner, RECEIVER_ROLE, epoch);
         flag.stayAwake();
         files.signals.putReceiverRelease(epoch, Host.pid());
         files.signals.countChange();
@@ -33,10 +31,10 @@ public final class ReceiverAttachment implements Guarded {
 
     /** Returns null if the mailbox has a receiver. */
     public static @Nullable ReceiverAttachment tryTake(MailboxFiles files) {
-        LockFile.Lock owner = null;
+        OwnerLock owner = null;
         ReceiverAttachment attachment = null;
         try {
-            owner = files.locks.tryLock(LockBytes.owner(RECEIVER_ROLE));
+            owner = files.tryOwn(RECEIVER_ROLE);
             if (owner != null) {
                 files.checkInPlace();
                 attachment = new ReceiverAttachment(files, owner);
@@ -88,7 +86,6 @@ public final class ReceiverAttachment implements Guarded {
     @Override
     public void release() {
         try (owner;
-                alive;
                 Bell unused = bell) {
             if (isCurrent()) {
                 flag.stayAwake();

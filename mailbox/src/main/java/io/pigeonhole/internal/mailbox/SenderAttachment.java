@@ -4,7 +4,8 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.LockFile;
-import io.pigeonhole.internal.waiting.BellPull;
+import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.internal.waiting.bell.BellPull;
 import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
@@ -22,19 +23,18 @@ public final class SenderAttachment implements Guarded {
     public final SlotState state;
     public final long start;
     public final long epoch;
-    private final LockFile.Lock owner;
-    private final LockFile.Lock alive;
+    private final OwnerLock owner;
     private final LockFile.@Nullable Lock nameLock;
     private final BellPull bell;
 
     /** Joins a slot that the caller has locked and recovered. */
-    public SenderAttachment(
+    SenderAttachment(
             MailboxFiles files,
             int slot,
             String name,
             Ring ring,
             long start,
-            LockFile.Lock owner,
+            OwnerLock owner,
             LockFile.@Nullable Lock nameLock)
             throws IOException {
         this.files = files;
@@ -47,7 +47,7 @@ public final class SenderAttachment implements Guarded {
         this.state = files.state(slot);
         this.bell = new BellPull(files.directory.bell);
         this.epoch = state.epoch() + 1;
-        this.alive = files.lockAlive(LockBytes.roleOf(slot), epoch);
+        files.beginEpoch(owner, LockBytes.roleOf(slot), epoch);
         files.senderLog(slot).append(name, Host.pid(), start);
         announceChange();
     }
@@ -69,7 +69,6 @@ public final class SenderAttachment implements Guarded {
     public void release() {
         try (nameLock;
                 owner;
-                alive;
                 bell) {
             if (state.epoch() == epoch) {
                 files.senderLog(slot).markClosed(epoch);

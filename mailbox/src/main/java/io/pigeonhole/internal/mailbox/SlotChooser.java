@@ -2,6 +2,7 @@ package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Ring;
@@ -9,7 +10,6 @@ import io.pigeonhole.layout.SenderRecord;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.SlotRecovery;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * sender that is stopped while joining keeps at most one slot from the others.
  */
 public final class SlotChooser {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     /** How well a slot suits the sender, best first. */
     private enum Fit {
@@ -77,14 +76,14 @@ public final class SlotChooser {
     }
 
     private SenderAttachment takeBest(LockFile.@Nullable Lock nameLock) throws IOException {
-        Backoff wait = new Backoff().begin(PATIENCE);
+        Backoff backoff = Backoff.forRace();
         List<Candidate> candidates = rank();
         for (int i = 0; i < candidates.size(); i++) {
             Candidate candidate = candidates.get(i);
             SenderAttachment attachment = tryTake(candidate.slot, nameLock);
             // Another newcomer may hold the slot for a moment, on a stale look. It will find the backlog and leave.
             while (attachment == null && fit(candidate.slot) == Fit.OWN_BACKLOG) {
-                if (!wait.pauseOn(files)) {
+                if (!backoff.pauseOn(files)) {
                     throw new MailboxBusyException(
                             "slot " + candidate.slot + " of " + files + " has unread messages of '" + name
                                     + "', but a stopped process holds it; resume or end that process");
@@ -149,7 +148,7 @@ public final class SlotChooser {
     }
 
     private @Nullable SenderAttachment tryTake(int slot, LockFile.@Nullable Lock nameLock) throws IOException {
-        LockFile.Lock owner = files.locks.tryLock(LockBytes.owner(LockBytes.roleOf(slot)));
+        OwnerLock owner = files.tryOwn(LockBytes.roleOf(slot));
         if (owner == null) {
             return null;
         }

@@ -1,6 +1,7 @@
 package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Header;
@@ -22,11 +23,7 @@ public record SlotsFile(MappedFile file, Header header, Geometry geometry, Regio
             throw unusable(path, "is truncated: it has only " + size + " bytes");
         }
         Header header = new Header(file.map(0, Header.BYTES));
-        if (header.version() != Header.FORMAT_VERSION || header.requiredFeatures() != 0) {
-            throw new MailboxException(path + " has format version " + Integer.toUnsignedString(header.version())
-                    + " with required features 0x" + Long.toHexString(header.requiredFeatures())
-                    + ", and this release reads version " + Header.FORMAT_VERSION + " with none; upgrade Pigeonhole");
-        }
+        file.requireReadable(header.preamble);
         Geometry geometry = header.geometry();
         if (!geometry.isValid()) {
             throw unusable(
@@ -39,12 +36,17 @@ public record SlotsFile(MappedFile file, Header header, Geometry geometry, Regio
         return new SlotsFile(file, header, geometry, file.map(0, geometry.controlBytes()));
     }
 
+    public boolean isFromThisBoot() throws IOException {
+        return header.bootId().equals(Host.bootId());
+    }
+
     /** Whether the file is empty or starts as a mailbox's does, however damaged the rest. */
     public static boolean mayBeOurs(Path path) throws IOException {
         long size = Files.size(path);
         return size == 0
                 || (size >= Long.BYTES
-                        && new Header(MappedFile.at(path).map(0, (int) Math.min(size, Header.BYTES))).hasMagic());
+                        && new Header(MappedFile.at(path).map(0, (int) Math.min(size, Header.BYTES)))
+                                .preamble.hasMagic());
     }
 
     private static MailboxException unusable(Path path, String why) {

@@ -7,7 +7,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Paces a wait that no bell ends: for room, for completion or for a lock. It spins briefly, and then naps for an eighth
- * of the time waited so far, so that a short wait ends promptly and a long one costs next to nothing.
+ * of the time waited so far, so that a short wait ends promptly and a long one costs next to nothing. It belongs
+ * to one thread at a time, and may be begun again, so a wait need not allocate.
  */
 public final class Backoff {
     public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
@@ -16,10 +17,13 @@ public final class Backoff {
     public static final long PATROL_NANOS = 100_000_000;
 
     private static final long SPIN_NANOS = 20_000;
+    private static final long MIN_RETRY_NANOS = 50_000;
+    private static final long RETRY_TIMEOUT_NANOS = 2_000_000_000;
     private static final long MAX_NAP_NANOS = 10_000_000;
 
     private long start;
     private long timeout;
+    private long lastPause;
     private long patrolAt = System.nanoTime();
 
     public static long nanos(Duration duration) {
@@ -33,9 +37,35 @@ public final class Backoff {
     }
 
     public Backoff begin(Duration duration) {
+        return begin(nanos(duration));
+    }
+
+    public Backoff begin(long timeoutNanos) {
         start = System.nanoTime();
-        timeout = nanos(duration);
+        lastPause = start;
+        timeout = timeoutNanos;
         return this;
+    }
+
+    /** Begins a wait for another process to finish a step, such as creating or deleting files. */
+    public static Backoff forRace() {
+        return new Backoff().begin(RETRY_TIMEOUT_NANOS);
+    }
+
+    /**
+     * Naps before another attempt, or returns false if the time is up. An interrupt does not end the attempts, and time
+     * for which this process was stopped does not count.
+     */
+    public boolean retry() {
+        long now = System.nanoTime();
+        start += Math.max(0, now - lastPause - PATROL_NANOS);
+        lastPause = now;
+        long waited = now - start;
+        if (waited >= timeout) {
+            return false;
+        }
+        nap(waited, MIN_RETRY_NANOS);
+        return true;
     }
 
     /** Pauses, or returns false if the time is up. Throws on an interrupt, or if the patrol does. */
@@ -53,9 +83,13 @@ public final class Backoff {
         if (waited < SPIN_NANOS) {
             Thread.onSpinWait();
         } else {
-            LockSupport.parkNanos(Math.min(Math.min(waited / 8, MAX_NAP_NANOS), timeout - waited));
+            nap(waited, 0);
         }
         return true;
+    }
+
+    private void nap(long waited, long atLeast) {
+        LockSupport.parkNanos(Math.min(Math.min(Math.max(atLeast, waited / 8), MAX_NAP_NANOS), timeout - waited));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.pigeonhole.internal.waiting;
 
-/** What a wait depends on. Its {@code toString} names it in errors. */
+/** What needs a look now and then, by a waiter or by the {@link Patrol}. Its {@code toString} names it in errors. */
 public interface Watched {
-    /** Throws if waiting has become pointless, as when the files are gone. It allocates nothing while all is well. */
+    /** Looks once. To end a wait that has become pointless, as when the files are gone, it throws. */
     void patrol();
 }

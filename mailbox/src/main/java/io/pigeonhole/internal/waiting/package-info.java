@@ -1,4 +1,4 @@
-/** How to wait: one back-off with its deadline, and the bell. Internal. */
+/** How to wait: one back-off with its deadline, and one thread for what no caller waits on. Internal. */
 @NullMarked
 package io.pigeonhole.internal.waiting;
 

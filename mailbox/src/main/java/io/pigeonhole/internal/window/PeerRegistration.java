@@ -1,16 +1,18 @@
-package io.pigeonhole.window;
+package io.pigeonhole.internal.window;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.waiting.Patrol;
 import io.pigeonhole.layout.WindowState;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 
 /** A peer's side of a registration: it watches the owner's lock and the files. */
-final class PeerLease extends Lease {
+public final class PeerRegistration extends Registration {
     private static final String REMEDY = "; get a new handle from its next owner";
 
     private final WindowFiles files;
@@ -20,33 +22,33 @@ final class PeerLease extends Lease {
     private final LockFile locks;
     private boolean released;
 
-    private PeerLease(WindowFiles files, WindowHandle handle) throws IOException {
-        super(files.mapState(), handle.id());
+    private PeerRegistration(WindowFiles files, long id, long byteSize) throws IOException {
+        super(files.mapState(), id);
         this.files = files;
-        this.byteSize = handle.byteSize();
+        this.byteSize = byteSize;
         this.data = MappedFile.at(files.data);
         this.stateFile = MappedFile.at(files.state);
         this.locks = LockFile.open(files.locks);
     }
 
-    static Window open(WindowHandle handle) throws IOException {
-        WindowFiles files = new WindowFiles(handle.path());
+    public static OpenWindow open(Path path, long id, long byteSize) throws IOException {
+        WindowFiles files = new WindowFiles(path);
         try {
             if (!files.hasState()) {
                 throw new NoSuchFileException(files.state.toString());
             }
             files.checkLocks();
-            return new PeerLease(files, handle).attach(handle);
+            return new PeerRegistration(files, id, byteSize).attach();
         } catch (NoSuchFileException e) {
-            throw new WindowRevokedException("there is no window at " + files.data + ": " + Failures.describe(e)
+            throw new Ended("there is no window at " + files.data + ": " + Failures.describe(e)
                     + "; it was deleted, or its directory has another path here: see WindowHandle.inDirectory");
         }
     }
 
-    private Window attach(WindowHandle handle) throws IOException {
+    private OpenWindow attach() throws IOException {
         boolean attached = false;
         try {
-            probe();
+            patrol();
             requireStanding();
             boolean described = state.describes(byteSize, FileId.inodeOf(files.data));
             requireStanding();
@@ -54,8 +56,8 @@ final class PeerLease extends Lease {
                 throw new MailboxException(files.data + " is not the file that " + files.state.getFileName()
                         + " describes: one was replaced or damaged; have the owner close it and register it again");
             }
-            Window window = new Window(handle, Segment.map(data, byteSize), this);
-            Watch.add(this);
+            OpenWindow window = new OpenWindow(files.data, byteSize, Segment.map(data, byteSize), this);
+            Patrol.add(this);
             attached = true;
             return window;
         } finally {
@@ -66,7 +68,7 @@ final class PeerLease extends Lease {
     }
 
     @Override
-    synchronized void probe() {
+    public synchronized void patrol() {
         if (released) {
             return;
         }
@@ -74,7 +76,7 @@ final class PeerLease extends Lease {
             if (!locks.isLocked(WindowState.aliveByte(id), 1)) {
                 fault = "has no live owner: the process that held it has died";
             } else if (!data.isInPlace(byteSize) || !stateFile.isInPlace(WindowState.BYTES)) {
-                fault = "was deleted, replaced or truncated while in use";
+                fault = "was " + Failures.REPLACED + " while in use";
             }
         } catch (IOException e) {
             fault = "cannot be watched: " + Failures.describe(e);
@@ -85,7 +87,7 @@ final class PeerLease extends Lease {
     }
 
     @Override
-    String whyEnded() {
+    public String whyEnded() {
         long liveId = state.liveIdAcquire();
         if (liveId == WindowState.REVOKED) {
             return "was revoked: its owner closed it, or it was deleted" + REMEDY;
@@ -94,17 +96,26 @@ final class PeerLease extends Lease {
     }
 
     @Override
-    synchronized void release() {
+    public synchronized void release() {
         if (!released) {
             released = true;
-            Watch.remove(this);
+            Patrol.remove(this);
             locks.close();
         }
     }
 
-    private void requireStanding() {
+    private void requireStanding() throws Ended {
         if (!stands()) {
-            throw new WindowRevokedException("the window " + files.data + " " + whyEnded());
+            throw new Ended("the window " + files.data + " " + whyEnded());
+        }
+    }
+
+    /** The registration that was to be opened no longer stands. */
+    public static final class Ended extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Ended(String message) {
+            super(message);
         }
     }
 }

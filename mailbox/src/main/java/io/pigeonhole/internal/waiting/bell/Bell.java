@@ -1,4 +1,4 @@
-package io.pigeonhole.internal.waiting;
+package io.pigeonhole.internal.waiting.bell;
 
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;

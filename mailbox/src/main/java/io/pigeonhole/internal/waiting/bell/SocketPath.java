@@ -1,4 +1,4 @@
-package io.pigeonhole.internal.waiting;
+package io.pigeonhole.internal.waiting.bell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,11 +1,10 @@
-package io.pigeonhole.window;
-
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+package io.pigeonhole.internal.window;
 
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.files.MappedFile;
+import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.WindowState;
 import java.io.IOException;
@@ -58,12 +57,8 @@ final class WindowFiles {
         }
     }
 
-    static MailboxException failure(String action, Path path, IOException e) {
-        return new MailboxException("cannot " + action + " the window " + path + ": " + Failures.describe(e), e);
-    }
-
     void checkLocks() throws IOException {
-        if (sizeOf(locks) > 0) {
+        if (!LockFile.mayBeAt(locks)) {
             throw stranger(locks);
         }
     }
@@ -83,7 +78,7 @@ final class WindowFiles {
         }
         byte[] bytes = new byte[WindowState.BYTES];
         Region page = new Region(ByteBuffer.allocateDirect(bytes.length));
-        new WindowState(page).initialize();
+        new WindowState(page).preamble.initialize();
         page.getBytes(0, bytes, 0, bytes.length);
         try (RandomAccessFile file = new RandomAccessFile(state.toFile(), "rw")) {
             file.write(bytes);
@@ -94,15 +89,12 @@ final class WindowFiles {
         if (sizeOf(state) < WindowState.BYTES) {
             throw stranger(state);
         }
-        WindowState mapped = new WindowState(MappedFile.at(state).map(0, WindowState.BYTES));
-        if (!mapped.hasMagic()) {
+        MappedFile file = MappedFile.at(state);
+        WindowState mapped = new WindowState(file.map(0, WindowState.BYTES));
+        if (!mapped.preamble.hasMagic()) {
             throw stranger(state);
         }
-        if (mapped.version() != WindowState.FORMAT_VERSION || mapped.requiredFeatures() != 0) {
-            throw new MailboxException(state + " has format version " + Integer.toUnsignedString(mapped.version())
-                    + " and required features 0x" + Long.toHexString(mapped.requiredFeatures())
-                    + ", which this release cannot read; upgrade Pigeonhole");
-        }
+        file.requireReadable(mapped.preamble);
         return mapped;
     }
 
@@ -124,15 +116,11 @@ final class WindowFiles {
 
     /** The size of one of the files beside the data, or -1 if it is missing. */
     private long sizeOf(Path file) throws IOException {
-        try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
-            if (!attributes.isRegularFile()) {
-                throw stranger(file);
-            }
-            return attributes.size();
-        } catch (NoSuchFileException e) {
-            return -1;
+        BasicFileAttributes attributes = FileId.attributesOf(file);
+        if (attributes != null && !attributes.isRegularFile()) {
+            throw stranger(file);
         }
+        return attributes == null ? -1 : attributes.size();
     }
 
     private MailboxException stranger(Path file) {

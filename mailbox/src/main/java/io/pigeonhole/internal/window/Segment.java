@@ -1,4 +1,4 @@
-package io.pigeonhole.window;
+package io.pigeonhole.internal.window;
 
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Region;
@@ -11,12 +11,12 @@ import java.nio.LongBuffer;
  * One mapping of a window. Segments start 1 GiB apart and reach almost 2 GiB, so any range of up to 1 GiB lies whole in
  * the segment where it starts: no view or element is ever split.
  */
-final class Segment {
-    static final int STRIDE = 1 << 30;
+public final class Segment {
+    public static final int STRIDE = 1 << 30;
 
     private static final int STRIDE_SHIFT = Integer.numberOfTrailingZeros(STRIDE);
 
-    final Region memory;
+    public final Region memory;
 
     // Only a typed buffer copies an array in bulk, and it cannot be moved: there is one for each misalignment.
     private final LongBuffer[] longs = new LongBuffer[Long.BYTES];
@@ -43,28 +43,28 @@ final class Segment {
         return segments;
     }
 
-    static int indexOf(long byteOffset) {
+    public static int indexOf(long byteOffset) {
         return (int) (byteOffset >>> STRIDE_SHIFT);
     }
 
     /** Where an offset of the window lies in its segment. */
-    static int within(long byteOffset) {
+    public static int within(long byteOffset) {
         return (int) byteOffset & (STRIDE - 1);
     }
 
-    void put(int at, long[] src, int from, int count) {
+    public void put(int at, long[] src, int from, int count) {
         longs[at % Long.BYTES].put(at / Long.BYTES, src, from, count);
     }
 
-    void get(int at, long[] dst, int from, int count) {
+    public void get(int at, long[] dst, int from, int count) {
         longs[at % Long.BYTES].get(at / Long.BYTES, dst, from, count);
     }
 
-    void put(int at, double[] src, int from, int count) {
+    public void put(int at, double[] src, int from, int count) {
         doubles[at % Double.BYTES].put(at / Double.BYTES, src, from, count);
     }
 
-    void get(int at, double[] dst, int from, int count) {
+    public void get(int at, double[] dst, int from, int count) {
         doubles[at % Double.BYTES].get(at / Double.BYTES, dst, from, count);
     }
 }

@@ -1,4 +1,4 @@
-package io.pigeonhole.internal.waiting;
+package io.pigeonhole.internal.waiting.bell;
 
 import java.io.IOException;
 import java.net.StandardProtocolFamily;

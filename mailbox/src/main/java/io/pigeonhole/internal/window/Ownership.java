@@ -1,13 +1,14 @@
-package io.pigeonhole.window;
+package io.pigeonhole.internal.window;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Draft;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.files.MappedFile;
-import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.layout.WindowState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,23 +18,20 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.UUID;
 
 /** The right to change a window's files, which one process has at a time: allocating, registering and deleting. */
-final class Ownership implements AutoCloseable {
-    /** An attempt fails only if the locks file is deleted during it. */
-    private static final int ATTEMPTS = 100;
+public final class Ownership implements AutoCloseable {
 
     private final WindowFiles files;
-    private final LockFile locks;
-    private final LockFile.Lock owner;
+    private final OwnerLock owner;
     private boolean createdState;
     private boolean handedOver;
 
-    private Ownership(WindowFiles files, LockFile locks, LockFile.Lock owner) {
+    private Ownership(WindowFiles files, OwnerLock owner) {
         this.files = files;
-        this.locks = locks;
+
         this.owner = owner;
     }
 
-    static Window allocate(Path path, long byteSize) throws IOException {
+    public static OpenWindow allocate(Path path, long byteSize) throws IOException {
         Path parent = path.toAbsolutePath().getParent();
         if (parent != null) {
             FileAccess.createPrivateDirectory(parent);
@@ -43,15 +41,15 @@ final class Ownership implements AutoCloseable {
         try (Ownership ownership = take(files)) {
             requireAbsent(path);
             WindowState state = ownership.prepareState();
-            // Under another name until it is whole: a killed allocation must not look like a window full of data.
-            MappedFile.create(files.draft, byteSize).allocate(0, byteSize);
-            Files.createLink(files.data, files.draft);
-            Files.delete(files.draft);
+            try (Draft draft = new Draft(files.draft)) {
+                draft.create(byteSize, byteSize);
+                draft.linkAs(files.data);
+            }
             return ownership.expose(state, byteSize);
         }
     }
 
-    static Window register(Path path) throws IOException {
+    public static OpenWindow register(Path path) throws IOException {
         WindowFiles files = WindowFiles.resolve(path);
         sizeOfData(files); // refuse before putting anything beside it
         try (Ownership ownership = take(files)) {
@@ -59,7 +57,7 @@ final class Ownership implements AutoCloseable {
         }
     }
 
-    static boolean delete(Path path) throws IOException {
+    public static boolean delete(Path path) throws IOException {
         WindowFiles files;
         try {
             files = WindowFiles.resolve(path);
@@ -81,7 +79,7 @@ final class Ownership implements AutoCloseable {
             return;
         }
         try (owner) {
-            if (locks.isAt(files.locks)) {
+            if (owner.file.isAt(files.locks)) {
                 Files.deleteIfExists(files.draft);
                 if (createdState || !files.hasState()) {
                     files.deleteAllButData();
@@ -92,30 +90,12 @@ final class Ownership implements AutoCloseable {
 
     private static Ownership take(WindowFiles files) throws IOException {
         files.checkLocks();
-        for (int attempt = 1; ; attempt++) {
-            try (LockFile locks = LockFile.openOrCreate(files.locks)) { // a held lock keeps it open
-                LockFile.Lock owner = locks.tryLock(WindowState.OWNER_BYTE);
-                if (owner == null) {
-                    throw new MailboxBusyException("the window " + files.data
-                            + " has a live owner; close it there first, or open it by its handle");
-                }
-                boolean current = false;
-                try {
-                    current = locks.isAt(files.locks);
-                } finally {
-                    if (!current) {
-                        owner.close();
-                    }
-                }
-                if (current) {
-                    return new Ownership(files, locks, owner);
-                }
-            } catch (NoSuchFileException e) {
-                if (attempt >= ATTEMPTS) {
-                    throw e;
-                }
-            }
+        OwnerLock owner = OwnerLock.tryTake(files.locks, WindowState.OWNER_BYTE);
+        if (owner == null) {
+            throw new MailboxBusyException(
+                    "the window " + files.data + " has a live owner; close it there first, or open it by its handle");
         }
+        return new Ownership(files, owner);
     }
 
     private WindowState prepareState() throws IOException {
@@ -128,20 +108,18 @@ final class Ownership implements AutoCloseable {
         return state;
     }
 
-    private Window expose(WindowState state, long byteSize) throws IOException {
+    private OpenWindow expose(WindowState state, long byteSize) throws IOException {
         Segment[] segments = Segment.map(MappedFile.at(files.data), byteSize);
         long inode = FileId.inodeOf(files.data);
         files.shareLikeData();
         // Seeded by the system: JVMs that start together must not draw the same id. A version-4 UUID is never 0.
         long id = UUID.randomUUID().getMostSignificantBits();
-        WindowHandle handle = new WindowHandle(id, byteSize, files.data);
-        LockFile.Lock alive = locks.tryLock(WindowState.aliveByte(id));
-        if (alive == null) {
+        if (!owner.tryBeginEpoch(WindowState.aliveByte(id))) {
             throw new MailboxException("another program has locked " + files.locks + "; stop it, then try again");
         }
         state.publish(id, byteSize, inode);
         handedOver = true;
-        return new Window(handle, segments, new OwnerLease(state, id, owner, alive));
+        return new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, owner));
     }
 
     private boolean deleteFiles() throws IOException {
@@ -173,9 +151,9 @@ final class Ownership implements AutoCloseable {
         if (!attributes.isRegularFile()) {
             throw new MailboxException(files.data + " is not a regular file, so it cannot be a window");
         }
-        if (attributes.size() > Window.MAX_BYTES) {
+        if (attributes.size() > OpenWindow.MAX_BYTES) {
             throw new MailboxException(files.data + " has " + attributes.size() + " bytes and a window at most "
-                    + Window.MAX_BYTES + "; split the file");
+                    + OpenWindow.MAX_BYTES + "; split the file");
         }
         return attributes.size();
     }

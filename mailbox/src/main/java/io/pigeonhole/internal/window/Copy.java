@@ -1,17 +1,17 @@
-package io.pigeonhole.window;
+package io.pigeonhole.internal.window;
 
 import java.nio.ByteBuffer;
 
 /** A long copy between a window and a caller's array or buffer. */
-enum Copy {
+public enum Copy {
     PUT,
     GET;
 
     /** A JVM cannot reach a safepoint during one copy, so a long one would hold up every collection. */
-    static final int PART_BYTES = 4 << 20;
+    public static final int PART_BYTES = 4 << 20;
 
     /** Copies a checked range in parts, each through the segment where it starts. */
-    void inParts(Segment[] segments, long byteOffset, Object local, int from, int count, int elementBytes) {
+    public void inParts(Segment[] segments, long byteOffset, Object local, int from, int count, int elementBytes) {
         int perPart = PART_BYTES / elementBytes;
         int done = 0;
         while (done < count) {

@@ -1,0 +1,10 @@
+package io.pigeonhole.internal.window;
+
+import java.nio.file.Path;
+
+/** What opening a window yields, for its owner or for a peer. */
+@SuppressWarnings("ArrayRecordComponent") // it is handed over once, and never compared
+public record OpenWindow(Path path, long byteSize, Segment[] segments, Registration registration) {
+    /** 16 TiB, which takes a quarter of the mappings that Linux allows a process by default. */
+    public static final long MAX_BYTES = 1L << 44;
+}
