@@ -1,4 +1,7 @@
-/** The {@code pigeonhole} command, built on the library's public API alone. It is a program, and not an API itself. */
+/**
+ * The {@code pigeonhole} command. It is a program, and not an API itself. It uses the library's public API, and from
+ * the internals only the back-off and constants.
+ */
 @NullMarked
 package io.pigeonhole.cli;
 

@@ -7,6 +7,7 @@ import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Progress;
 import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Operation;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.window.Window;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -143,7 +144,7 @@ public final class Request {
      * @throws MailboxTimeoutException if the time runs out, in which case the operation goes on
      */
     public Status await(Duration timeout) {
-        return await(Progress.nanos(timeout));
+        return await(Backoff.nanos(timeout));
     }
 
     /**

@@ -89,7 +89,7 @@ class ImportRulesTest {
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group", "errors")
+                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting")
                 .check(SHIPPED);
     }
 

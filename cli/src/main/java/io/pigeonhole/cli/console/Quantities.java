@@ -1,5 +1,6 @@
 package io.pigeonhole.cli.console;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -11,7 +12,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Times, sizes and counts, as people type and read them. */
 public final class Quantities {
-    public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+    public static final Duration FOREVER = Backoff.FOREVER;
 
     private static final String DIGITS = "(?:\\d{1,3}(?:,\\d{3})+|\\d+(?:_\\d+)*)";
     private static final Pattern COUNT = Pattern.compile("[+-]?" + DIGITS);

@@ -3,15 +3,12 @@ package io.pigeonhole.cli.mailbox;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.layout.Geometry;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that may create a mailbox. One that is given must match a mailbox that exists. */
 public final class CreationOptions {
-    static final int MAX_SLOT_BYTES = 1 << 30;
-    private static final int MIN_SLOT_BYTES = 4 << 10;
-    private static final int MAX_SENDERS = 1024;
-
     /** The largest message is a slot divided by this. */
     private static final int MESSAGES_PER_SLOT = 4;
 
@@ -34,16 +31,18 @@ public final class CreationOptions {
 
     /** The smallest slot that takes a message of this length, which is 2 or more. It may exceed every real slot. */
     public static long slotBytesFor(long messageBytes) {
-        return 2 * Long.highestOneBit(Math.min(messageBytes, MAX_SLOT_BYTES) - 1) * MESSAGES_PER_SLOT;
+        return 2 * Long.highestOneBit(Math.min(messageBytes, Geometry.MAX_SLOT_BYTES) - 1) * MESSAGES_PER_SLOT;
     }
 
     public MailboxOptions options() {
         MailboxOptions options = MailboxOptions.defaults();
         if (senders != null) {
-            options = options.withSenders(Quantities.intWithin("--senders", senders, 1, MAX_SENDERS));
+            options = options.withSenders(Quantities.intWithin("--senders", senders, 1, Geometry.MAX_SENDERS));
         }
         if (slotBytes != null) {
-            if (slotBytes < MIN_SLOT_BYTES || slotBytes > MAX_SLOT_BYTES || Long.bitCount(slotBytes) != 1) {
+            if (slotBytes < Geometry.MIN_SLOT_BYTES
+                    || slotBytes > Geometry.MAX_SLOT_BYTES
+                    || Long.bitCount(slotBytes) != 1) {
                 throw Failure.usage("--slot-bytes must be a power of two from 4k to 1g, not " + slotBytes);
             }
             options = options.withSlotBytes(slotBytes.intValue());

@@ -9,6 +9,7 @@ import io.pigeonhole.Sender;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.layout.Geometry;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -174,7 +175,7 @@ public final class SendCommand implements Runnable {
                 ? "a larger --slot-bytes"
                 : "--slot-bytes " + Quantities.bytes((double) needed).replace(" ", "");
         return new Failure(subject + " above the limit of " + limit + " bytes for a message, a quarter of a slot; "
-                + (needed > CreationOptions.MAX_SLOT_BYTES
+                + (needed > Geometry.MAX_SLOT_BYTES
                         ? "split it, as no --slot-bytes is large enough"
                         : "create " + (exists ? "a new" : "the") + " mailbox with " + option));
     }

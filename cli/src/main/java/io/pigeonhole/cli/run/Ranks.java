@@ -1,8 +1,8 @@
 package io.pigeonhole.cli.run;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.pigeonhole.cli.console.Failure;
+import io.pigeonhole.internal.group.progress.Startup;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 
 /** The processes of one {@code run}. A rank is often a script, so ending it means ending its descendants too. */
 final class Ranks implements AutoCloseable {
@@ -37,9 +36,9 @@ final class Ranks implements AutoCloseable {
         if (rank > 0) {
             builder.redirectInput(Redirect.from(new File("/dev/null")));
         }
-        builder.environment().put("PIGEONHOLE_GROUP", group.toString());
-        builder.environment().put("PIGEONHOLE_RANK", Integer.toString(rank));
-        builder.environment().put("PIGEONHOLE_SIZE", Integer.toString(size));
+        builder.environment().put(Startup.GROUP_VARIABLE, group.toString());
+        builder.environment().put(Startup.RANK_VARIABLE, Integer.toString(rank));
+        builder.environment().put(Startup.SIZE_VARIABLE, Integer.toString(size));
         try {
             Process process = builder.start();
             ranks.add(process.toHandle());
@@ -83,12 +82,11 @@ final class Ranks implements AutoCloseable {
     }
 
     private boolean awaitFamily(Duration patience) {
-        long start = System.nanoTime();
+        Backoff backoff = new Backoff().begin(patience);
         while (family.stream().anyMatch(this::isRunning)) {
-            if (System.nanoTime() - start >= patience.toNanos()) {
+            if (!backoff.retry()) {
                 return false;
             }
-            LockSupport.parkNanos(MILLISECONDS.toNanos(10));
         }
         return true;
     }

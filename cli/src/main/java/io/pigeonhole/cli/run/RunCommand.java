@@ -3,6 +3,7 @@ package io.pigeonhole.cli.run;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.mailbox.ScratchDirectory;
+import io.pigeonhole.internal.group.transport.Sizes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,6 @@ import picocli.CommandLine.Parameters;
             "  pigeonhole run -n 2 -- sh -c 'echo $PIGEONHOLE_RANK of $PIGEONHOLE_SIZE in $PIGEONHOLE_GROUP'"
         })
 public final class RunCommand implements Callable<Integer> {
-    private static final int MAX_RANKS = 128;
     private static final List<String> ENDING_SIGNALS = List.of("HUP", "INT", "TERM");
 
     /** The JVM keeps USR2 and QUIT for itself. */
@@ -64,7 +64,7 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        int count = Quantities.intWithin("-n", size, 1, MAX_RANKS);
+        int count = Quantities.intWithin("-n", size, 1, Sizes.MAX_RANKS);
         ENDING_SIGNALS.forEach(this::catchSignal);
         catchSignal(USER_SIGNAL);
         try (ScratchDirectory group = ScratchDirectory.create("run");

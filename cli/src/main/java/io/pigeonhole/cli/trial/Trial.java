@@ -9,10 +9,10 @@ import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.Text;
 import io.pigeonhole.cli.mailbox.CreationOptions;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.Histogram;
 
 /** What {@code demo} and {@code bench} share: {@link Peer} processes that send to this one, which checks everything. */
@@ -54,7 +54,8 @@ final class Trial {
             order(toPeers.get(peer), Peer.BURST, counts[peer]);
             total += counts[peer] + 1;
         }
-        for (long start = System.nanoTime(); ; LockSupport.parkNanos(PATROL.toNanos())) {
+        Backoff backoff = new Backoff().begin(Backoff.FOREVER);
+        for (long start = System.nanoTime(); ; backoff.retry()) {
             MailboxStatus status = MailboxStatus.of(inbox.path());
             if (status.unreadMessages() >= total) {
                 return status;

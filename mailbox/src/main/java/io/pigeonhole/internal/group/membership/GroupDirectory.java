@@ -5,6 +5,8 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -17,7 +19,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +31,14 @@ public final class GroupDirectory implements AutoCloseable {
     private static final String LOCKS = "ranks";
     private static final long JOINING = 1L << 60;
     private static final long PATIENCE_NANOS = 1_000_000_000;
-    private static final long PAUSE_NANOS = 1_000_000;
 
     public final Path path;
     public final Member self;
     private final LockFile locks;
-    private final LockFile.Lock rankLock;
+    private final OwnerLock rankLock;
     private LockFile.@Nullable Lock joining;
 
-    private GroupDirectory(Path path, Member self, LockFile locks, LockFile.Lock rankLock) {
+    private GroupDirectory(Path path, Member self, LockFile locks, OwnerLock rankLock) {
         this.path = path;
         this.self = self;
         this.locks = locks;
@@ -47,29 +47,29 @@ public final class GroupDirectory implements AutoCloseable {
 
     /** Takes the rank. It tries for a moment, as a last run may be removing the directory or probing the locks. */
     public static GroupDirectory enter(Path path, Member self) throws IOException {
-        for (long start = System.nanoTime(); ; LockSupport.parkNanos(PAUSE_NANOS)) {
-            boolean last = System.nanoTime() - start >= PATIENCE_NANOS;
+        Backoff backoff = new Backoff().begin(PATIENCE_NANOS);
+        while (true) {
             try {
                 FileAccess.createPrivateDirectory(path);
                 Path lockFile = path.resolve(LOCKS);
-                if (Files.isRegularFile(lockFile) && Files.size(lockFile) > 0) {
+                if (!LockFile.mayBeAt(lockFile)) {
                     throw new MailboxException(lockFile
                             + " is not empty, so it is not a group's; move it, or give the group its own directory");
                 }
                 LockFile locks = LockFile.openOrCreate(lockFile);
-                LockFile.Lock rankLock = locks.tryLock(self.rank());
+                OwnerLock rankLock = OwnerLock.tryTake(locks, self.rank());
                 if (rankLock != null) {
                     return new GroupDirectory(path, self, locks, rankLock);
                 }
                 locks.close();
+                if (!backoff.retry()) {
+                    throw new MailboxBusyException("a live process is already rank " + self.rank() + " in " + path
+                            + "; give each process its own rank, and each group its own directory");
+                }
             } catch (NoSuchFileException e) {
-                if (last) {
+                if (!backoff.retry()) {
                     throw e;
                 }
-            }
-            if (last) {
-                throw new MailboxBusyException("a live process is already rank " + self.rank() + " in " + path
-                        + "; give each process its own rank, and each group its own directory");
             }
         }
     }
@@ -115,12 +115,11 @@ public final class GroupDirectory implements AutoCloseable {
         rankLock.close();
         try (locks) {
             // Ranks that close together can each see the other still using the file, so they try again.
-            long start = System.nanoTime();
-            while (!locks.isLocked(0, Sizes.MAX_RANKS) && System.nanoTime() - start < PATIENCE_NANOS) {
-                if (tryRemoveAll()) {
+            Backoff backoff = new Backoff().begin(PATIENCE_NANOS);
+            while (!locks.isLocked(0, Sizes.MAX_RANKS)) {
+                if (tryRemoveAll() || !backoff.retry()) {
                     return;
                 }
-                LockSupport.parkNanos(PAUSE_NANOS);
             }
         }
     }

@@ -6,7 +6,6 @@ import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.Sender;
 import io.pigeonhole.internal.group.transport.ApiAccess;
-import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.group.transport.Sizes;
@@ -68,18 +67,8 @@ public final class RankResources implements AutoCloseable {
 
     /** Closes windows with the group, and lets go of those closed earlier, whose mappings last while they are held. */
     public void holdWindows(List<Window> windows) {
-        held.removeIf(resource -> resource instanceof Window window && isClosed(window));
+        held.removeIf(resource -> resource instanceof Window window && window.isClosed());
         windows.forEach(this::hold);
-    }
-
-    /** A window has no query for this, but refuses to be used. */
-    private static boolean isClosed(Window window) {
-        try {
-            window.get(0, Bytes.NONE, 0, 0);
-            return false;
-        } catch (RuntimeException closedOrRevoked) {
-            return closedOrRevoked instanceof IllegalStateException;
-        }
     }
 
     /** Closes a resource with the group. */

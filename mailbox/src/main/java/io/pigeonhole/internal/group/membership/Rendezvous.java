@@ -6,11 +6,10 @@ import io.pigeonhole.Message;
 import io.pigeonhole.group.RankLostException;
 import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Envelope;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,39 +18,31 @@ import org.jspecify.annotations.Nullable;
  * remains of its last group.
  */
 public final class Rendezvous {
-    private static final long MIN_PAUSE_NANOS = 500_000;
-    private static final long MAX_PAUSE_NANOS = 50_000_000;
-
     private final ApiAccess api;
     private final RankResources resources;
     private final GroupDirectory directory;
     private final @Nullable Member[] members;
-    private final long start;
-    private final long timeoutNanos;
+    private final Backoff backoff = new Backoff();
 
-    public Rendezvous(RankResources resources, long timeoutNanos, ApiAccess api) {
+    public Rendezvous(RankResources resources, ApiAccess api) {
         this.api = api;
         this.resources = resources;
         this.directory = resources.directory;
         this.members = new Member[resources.size];
-        this.start = System.nanoTime();
-        this.timeoutNanos = timeoutNanos;
     }
 
-    /** Returns once every rank has said hello, with the nanoseconds that are left for the first barrier. */
-    public long findRanks() throws IOException {
+    /** Returns once every rank has said hello. */
+    public void findRanks(long timeoutNanos) throws IOException {
+        backoff.begin(timeoutNanos);
         for (List<Integer> missing = findMissing(); !missing.isEmpty(); missing = findMissing()) {
-            long waited = System.nanoTime() - start;
-            if (waited >= timeoutNanos) {
+            if (!backoff.retry()) {
                 throw timeout(missing);
             }
             if (Thread.currentThread().isInterrupted()) {
                 throw new MailboxException(resources + " was interrupted while joining");
             }
-            LockSupport.parkNanos(Math.min(MAX_PAUSE_NANOS, MIN_PAUSE_NANOS + waited / 16));
         }
         directory.endJoining();
-        return timeoutNanos - (System.nanoTime() - start);
     }
 
     /** Connects to newcomers, reads their hellos, and returns the ranks that are still missing. */
@@ -138,7 +129,7 @@ public final class Rendezvous {
     }
 
     public MailboxTimeoutException timeout(List<Integer> missing) {
-        return new MailboxTimeoutException(resources + " waited " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos)
-                + " ms, and of its " + resources.size + " ranks these have not joined: " + missing);
+        return new MailboxTimeoutException(resources + " waited " + backoff + ", and of its " + resources.size
+                + " ranks these have not joined: " + missing);
     }
 }

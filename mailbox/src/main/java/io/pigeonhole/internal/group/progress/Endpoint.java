@@ -10,6 +10,7 @@ import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +121,7 @@ public final class Endpoint {
 
     public @Nullable Request awaitAny(Duration timeout) {
         checkMayWait();
-        progress.await(anyFinished, Progress.nanos(timeout));
+        progress.await(anyFinished, Backoff.nanos(timeout));
         return completions.reap();
     }
 

@@ -10,10 +10,9 @@ import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.nio.channels.Selector;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -23,7 +22,6 @@ public final class Progress {
 
     private static final long MILLISECOND = 1_000_000;
     private static final long SPIN_NANOS = 50_000;
-    private static final long PEER_CHECK_NANOS = 100 * MILLISECOND;
     private static final long MAX_NAP_NANOS = MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
 
@@ -60,10 +58,6 @@ public final class Progress {
         this.policy = new SpinPolicy(peers.length, Runtime.getRuntime().availableProcessors());
     }
 
-    public static long nanos(Duration timeout) {
-        return Math.max(0, TimeUnit.NANOSECONDS.convert(timeout));
-    }
-
     /** Does all that can be done without waiting, and returns how much that was. */
     public int poke() {
         return chores(System.nanoTime(), Integer.MAX_VALUE, true, () -> false);
@@ -98,12 +92,10 @@ public final class Progress {
                 outbox.signal(peer.rank, Envelope.LEAVE, 0, 0);
             }
         }
-        for (long start = System.nanoTime(), now = start;
-                outbox.hasUnsentSignals() && now - start < patienceNanos;
-                now = System.nanoTime()) {
+        Backoff backoff = new Backoff().begin(patienceNanos);
+        while (outbox.hasUnsentSignals() && backoff.retry()) {
             pollHighPriority();
-            checkPeers(now, true);
-            LockSupport.parkNanos(MAX_NAP_NANOS);
+            checkPeers(System.nanoTime(), true);
         }
     }
 
@@ -179,7 +171,7 @@ public final class Progress {
     private int checkPeers(long now, boolean mayProbe) {
         boolean departure = high.takeDeparture() || normal.takeDeparture();
         if (departure || (mayProbe && now - checkPeersAt >= 0)) {
-            checkPeersAt = now + PEER_CHECK_NANOS;
+            checkPeersAt = now + Backoff.PATROL_NANOS;
             for (Peer peer : peers) {
                 boolean suspect = peer.rank != self && peer.fate == null && (departure || !peer.heard);
                 peer.heard = false;

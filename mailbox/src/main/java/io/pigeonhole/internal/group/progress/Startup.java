@@ -8,12 +8,17 @@ import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.membership.Rendezvous;
 import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
+import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 
 /** Takes a process from a directory and a rank to a running endpoint, or closes all that it opened on the way. */
 public final class Startup {
+    public static final String GROUP_VARIABLE = "PIGEONHOLE_GROUP";
+    public static final String RANK_VARIABLE = "PIGEONHOLE_RANK";
+    public static final String SIZE_VARIABLE = "PIGEONHOLE_SIZE";
+
     private Startup() {}
 
     public static Endpoint join(Path path, int rank, int size, Limits limits, ApiAccess api) {
@@ -34,25 +39,27 @@ public final class Startup {
                 }
             }
         } catch (IOException e) {
-            throw new MailboxException("cannot join the group in " + path + ": " + Failures.describe(e), e);
+            throw Failures.cannot("join the group in", path, e);
         }
     }
 
     public static Endpoint join(Map<String, String> environment, Limits limits, ApiAccess api) {
         return join(
-                Path.of(variable(environment, "PIGEONHOLE_GROUP")),
-                number(environment, "PIGEONHOLE_RANK"),
-                number(environment, "PIGEONHOLE_SIZE"),
+                Path.of(variable(environment, GROUP_VARIABLE)),
+                number(environment, RANK_VARIABLE),
+                number(environment, SIZE_VARIABLE),
                 limits,
                 api);
     }
 
     public static Endpoint meet(RankResources resources, Limits limits, ApiAccess api) throws IOException {
-        Rendezvous rendezvous = new Rendezvous(resources, Progress.nanos(limits.joinTimeout()), api);
-        long nanosLeft = rendezvous.findRanks();
+        Rendezvous rendezvous = new Rendezvous(resources, api);
+        long timeoutNanos = Backoff.nanos(limits.joinTimeout());
+        long start = System.nanoTime();
+        rendezvous.findRanks(timeoutNanos);
         Endpoint endpoint = new Endpoint(resources, limits, api);
         endpoint.progress.barrier.arrive(Signature.BARRIER, 0);
-        if (!endpoint.awaitBarrier(nanosLeft)) {
+        if (!endpoint.awaitBarrier(timeoutNanos - (System.nanoTime() - start))) {
             throw rendezvous.timeout(endpoint.progress.barrier.missing());
         }
         return endpoint;
