@@ -17,7 +17,7 @@ import org.HdrHistogram.Histogram;
 
 /** What {@code demo} and {@code bench} share: {@link Peer} processes that send to this one, which checks everything. */
 final class Trial {
-    private static final Duration PATROL = Duration.ofMillis(20);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(20);
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final long WARM_UP_NANOS = 1_000_000_000;
 
@@ -128,11 +128,11 @@ final class Trial {
     }
 
     private void receive() {
-        if (receiver.receive(tally, PATROL) == 0) {
+        if (receiver.receive(tally, CHECK_INTERVAL) == 0) {
             long silentSince = System.nanoTime();
             do {
                 checkPeers(silentSince);
-            } while (receiver.receive(tally, PATROL) == 0);
+            } while (receiver.receive(tally, CHECK_INTERVAL) == 0);
         }
     }
 

@@ -176,7 +176,7 @@ public final class Progress {
                 boolean suspect = peer.rank != self && peer.fate == null && (departure || !peer.heard);
                 peer.heard = false;
                 if (suspect && !peer.high.sender.hasReceiver()) {
-                    peer.fate = Peer.Fate.DIED; // unless its farewell is still in the mailbox
+                    peer.fate = Peer.Fate.DIED; // unless its LEAVE is still in the mailbox
                 }
             }
             return markLostPeers();
