@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
@@ -115,7 +116,9 @@ public final class Mailbox implements AutoCloseable {
         Receiver receiver = tryReceive(options);
         if (receiver == null) {
             throw new MailboxBusyException(
-                    occupied() + ", and the limit is one; close it, or stand by with receiver(Duration)");
+                    Reason.RECEIVER_ATTACHED,
+                    occupied() + ", and the limit is one",
+                    "close it, or stand by with receiver(Duration)");
         }
         return receiver;
     }

@@ -16,18 +16,6 @@ public final class Failure extends RuntimeException {
     public static final int NO_MAILBOX = 5;
     public static final int CANNOT_START = 127;
 
-    /** The library names its methods as remedies. These patterns put the command's options in their place. */
-    private static final String[][] REMEDIES = {
-        {"defaults\\(\\)\\.", "."},
-        {"(?:MailboxOptions)?\\.withSenders(?:\\((\\d+)\\))?", " --senders $1"},
-        {"(?:MailboxOptions)?\\.withSlotBytes(?:\\((\\d+)\\))?", " --slot-bytes $1"},
-        {"\\.withUnixGroup\\(([^)]*)\\)", " --unix-group $1"},
-        {" (?= --)| $", ""},
-        {"receiver\\(Duration\\)", "--standby TIME"},
-        {"use an unnamed sender$", "leave out --name"},
-        {"use another name$", "use another --name"}
-    };
-
     private final int exitCode;
 
     public Failure(String message) {
@@ -46,14 +34,15 @@ public final class Failure extends RuntimeException {
     public static Failure of(Throwable e) {
         if (e instanceof Failure failure) {
             return failure;
-        } else if (e instanceof MailboxTimeoutException) {
-            return new Failure(TIMED_OUT, reword(e));
-        } else if (e instanceof MailboxBusyException) {
-            return new Failure(BUSY, reword(e));
-        } else if (e instanceof IllegalArgumentException) {
-            return usage(reword(e));
+        } else if (e instanceof MailboxException error) {
+            int code = e instanceof MailboxTimeoutException
+                    ? TIMED_OUT
+                    : e instanceof MailboxBusyException ? BUSY : FAILED;
+            return new Failure(code, describe(error));
         }
-        return new Failure(e instanceof MailboxException ? reword(e) : e.toString());
+        return e instanceof IllegalArgumentException
+                ? usage(String.valueOf(e.getMessage()))
+                : new Failure(e.toString());
     }
 
     public static Failure cannot(String action, IOException e) {
@@ -79,11 +68,23 @@ public final class Failure extends RuntimeException {
         return new Failure(exitCode, line() + "; " + clause);
     }
 
-    private static String reword(Throwable e) {
-        String message = String.valueOf(e.getMessage());
-        for (String[] remedy : REMEDIES) {
-            message = message.replaceAll(remedy[0], remedy[1]);
-        }
-        return message;
+    /** Where the library's remedy would name its methods, names the command's options. */
+    private static String describe(MailboxException e) {
+        return switch (e.reason()) {
+            case RECEIVER_ATTACHED -> e.problem() + "; close it, or stand by with --standby TIME";
+            case SENDER_NAME_TAKEN -> e.problem() + "; close it, or use another --name";
+            case NO_FREE_SLOT ->
+                e.problem() + "; close a sender, receive the messages, or create the mailbox with more --senders";
+            case OPTIONS_DIFFER ->
+                e.problem() + ", but the options say" + option(e, "senders", "--senders")
+                        + option(e, "slotBytes", "--slot-bytes") + option(e, "unixGroup", "--unix-group")
+                        + "; leave them out, or delete the mailbox first";
+            default -> String.valueOf(e.getMessage());
+        };
+    }
+
+    private static String option(MailboxException e, String key, String flag) {
+        String value = e.details().get(key);
+        return value == null ? "" : " " + flag + " " + value;
     }
 }

@@ -2,6 +2,7 @@ package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.files.Draft;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.FileAccess;
@@ -204,9 +205,12 @@ public final class MailboxDirectory {
             throws IOException {
         boolean groupDiffers = group != null && !FileAccess.isSharedWith(slots, group);
         if (groupDiffers || !options.accepts(geometry)) {
-            throw new MailboxException(path + " exists with " + geometry.senders() + " senders and slots of "
-                    + geometry.slotBytes() + " bytes" + (groupDiffers ? ", not shared with that group" : "")
-                    + ", but the options say " + options + "; leave them unstated, or delete the mailbox first");
+            throw new MailboxException(
+                    Reason.OPTIONS_DIFFER,
+                    path + " exists with " + geometry.senders() + " senders and slots of " + geometry.slotBytes()
+                            + " bytes" + (groupDiffers ? ", not shared with that group" : ""),
+                    "the options say " + options + ", so leave them unstated, or delete the mailbox first",
+                    options.details());
         }
     }
 

@@ -53,7 +53,8 @@ public final class MailboxNames {
 
     public static void checkSenderName(String name) {
         if (name.isEmpty()) {
-            throw new IllegalArgumentException("the sender name is empty; give a name, or use an unnamed sender");
+            throw new IllegalArgumentException(
+                    "the sender name is empty; give a name, or leave it out for an unnamed sender");
         }
         if (!UTF_8.newEncoder().canEncode(name)) {
             throw new IllegalArgumentException("the sender name '" + name + "' has half of a surrogate pair");

@@ -1,6 +1,7 @@
 package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.Backoff;
@@ -69,8 +70,10 @@ public final class SlotChooser {
     private LockFile.Lock lockName() throws IOException {
         LockFile.Lock lock = files.locks.tryLock(LockBytes.name(name));
         if (lock == null) {
-            throw new MailboxBusyException("a live sender is already named '" + name + "' in " + files
-                    + "; close it and any claim of its, or use another name");
+            throw new MailboxBusyException(
+                    Reason.SENDER_NAME_TAKEN,
+                    "a live sender is already named '" + name + "' in " + files,
+                    "close it and any claim of its, or use another name");
         }
         return lock;
     }
@@ -97,9 +100,11 @@ public final class SlotChooser {
         if (allocationFailure != null) {
             throw allocationFailure;
         }
-        throw new MailboxBusyException("all " + files.geometry.senders() + " slots of " + files + " have a live sender,"
-                + " hold another's unread messages or are out of service; close a sender, receive the messages,"
-                + " or create the mailbox with more by MailboxOptions.withSenders");
+        throw new MailboxBusyException(
+                Reason.NO_FREE_SLOT,
+                "all " + files.geometry.senders() + " slots of " + files + " have a live sender,"
+                        + " hold another's unread messages or are out of service",
+                "close a sender, receive the messages, or create the mailbox with more by MailboxOptions.withSenders");
     }
 
     private List<Candidate> rank() throws IOException {

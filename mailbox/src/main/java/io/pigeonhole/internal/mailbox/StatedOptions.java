@@ -1,6 +1,8 @@
 package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.layout.Geometry;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a caller has said about a mailbox. A number that is {@link #UNSTATED}, or a null group, accepts any. */
@@ -21,6 +23,21 @@ public record StatedOptions(
     boolean accepts(Geometry geometry) {
         return (senders == UNSTATED || senders == geometry.senders())
                 && (slotBytes == UNSTATED || slotBytes == geometry.slotBytes());
+    }
+
+    /** The stated options, by the names of their accessors. */
+    Map<String, String> details() {
+        Map<String, String> details = new HashMap<>();
+        if (senders != UNSTATED) {
+            details.put("senders", Integer.toString(senders));
+        }
+        if (slotBytes != UNSTATED) {
+            details.put("slotBytes", Integer.toString(slotBytes));
+        }
+        if (group != null) {
+            details.put("unixGroup", group);
+        }
+        return details;
     }
 
     @Override
