@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * Messages outlive processes, but not a reboot.
+ * Messages outlive processes, but not a reboot. Any thread may call any method.
  */
 public final class Mailbox implements AutoCloseable {
     private final MailboxFiles files;
@@ -38,12 +38,25 @@ public final class Mailbox implements AutoCloseable {
         this.files = files;
     }
 
-    /** Opens or creates the mailbox of this name in the {@linkplain #defaultDirectory default directory}. */
+    /**
+     * Opens or creates the mailbox of this name in the {@linkplain #defaultDirectory default directory}.
+     *
+     * @param name a file name, without a slash
+     * @return the open mailbox, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException if the directory holds something else, or its files cannot be created or used
+     */
     public static Mailbox open(String name) {
         return open(pathOf(name));
     }
 
-    /** Opens the mailbox in this directory, or creates it with the default options. */
+    /**
+     * Opens the mailbox in this directory, or creates it with the default options.
+     *
+     * @param directory the mailbox's own directory
+     * @return the open mailbox, which the caller closes
+     * @throws MailboxException if the directory holds something else, or its files cannot be created or used
+     */
     public static Mailbox open(Path directory) {
         return open(directory, MailboxOptions.defaults());
     }
@@ -51,6 +64,10 @@ public final class Mailbox implements AutoCloseable {
     /**
      * Opens or creates the mailbox in this directory, which is best on a memory file system such as {@code /dev/shm}.
      *
+     * @param directory the mailbox's own directory
+     * @param options what a new mailbox gets, and an existing one must have
+     * @return the open mailbox, which the caller closes
+     * @throws IllegalArgumentException if the Unix group does not exist
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
@@ -61,13 +78,21 @@ public final class Mailbox implements AutoCloseable {
      * Where named mailboxes live: {@code $PIGEONHOLE_DIR} if it is set, or else {@code pigeonhole-<uid>} in
      * {@code /dev/shm}, or in the temporary directory where there is none. It is created if it is missing.
      *
+     * @return an absolute path
      * @throws MailboxException if another user owns it
      */
     public static Path defaultDirectory() {
         return MailboxNames.directory();
     }
 
-    /** The directory of the mailbox of this name. */
+    /**
+     * The directory of the mailbox of this name.
+     *
+     * @param name a file name, without a slash
+     * @return a path in the {@linkplain #defaultDirectory default directory}, whether or not the mailbox exists
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException if the default directory cannot be used
+     */
     public static Path pathOf(String name) {
         return MailboxNames.pathOf(name);
     }
@@ -75,7 +100,9 @@ public final class Mailbox implements AutoCloseable {
     /**
      * Deletes a mailbox with its unread messages. Other files in its directory stay, and so does the directory then.
      *
+     * @param directory the mailbox's own directory
      * @return false if there was no mailbox
+     * @throws MailboxException if the directory holds something else, or its files cannot be deleted
      * @throws MailboxBusyException if any process has it open, this one included
      */
     public static boolean delete(Path directory) {
@@ -85,6 +112,9 @@ public final class Mailbox implements AutoCloseable {
     /**
      * Takes a slot for an unnamed sender. Once half of the slots hold such senders' unread messages, it may go on behind them.
      *
+     * @return the sender, for one thread at a time
+     * @throws MailboxException if the files are gone, or the file system has no room for a slot
+     * @throws IllegalStateException if this object is closed
      * @throws MailboxBusyException if no slot is free
      */
     public Sender sender() {
@@ -95,6 +125,11 @@ public final class Mailbox implements AutoCloseable {
      * Takes a slot under a name of up to 96 bytes in UTF-8. A name that returns goes on behind its own unread messages,
      * so their order holds across restarts.
      *
+     * @param name what the receiver sees as {@link Message#senderName}
+     * @return the sender, for one thread at a time
+     * @throws IllegalArgumentException if the name is empty, too long or not valid Unicode
+     * @throws MailboxException if the files are gone, or the file system has no room for a slot
+     * @throws IllegalStateException if this object is closed
      * @throws MailboxBusyException if a live sender has the name, or no slot is free
      */
     public Sender sender(String name) {
@@ -105,13 +140,24 @@ public final class Mailbox implements AutoCloseable {
     /**
      * Becomes the mailbox's one receiver.
      *
+     * @return the receiver, for one thread at a time
+     * @throws MailboxException if the mailbox's files were deleted or replaced
+     * @throws IllegalStateException if this object is closed
      * @throws MailboxBusyException if it has one
      */
     public Receiver receiver() {
         return receiver(ReceiverOptions.defaults());
     }
 
-    /** As {@link #receiver()}, with options. */
+    /**
+     * As {@link #receiver()}, with options.
+     *
+     * @param options how it waits and commits, and whom it tells about senders
+     * @return the receiver, for one thread at a time
+     * @throws MailboxBusyException if the mailbox has a receiver
+     * @throws MailboxException if the mailbox's files were deleted or replaced
+     * @throws IllegalStateException if this object is closed
+     */
     public Receiver receiver(ReceiverOptions options) {
         Receiver receiver = tryReceive(options);
         if (receiver == null) {
@@ -126,13 +172,26 @@ public final class Mailbox implements AutoCloseable {
     /**
      * Stands by until the mailbox has no receiver, and takes over.
      *
+     * @param timeout how long to stand by
+     * @return the receiver, for one thread at a time
      * @throws MailboxTimeoutException if the other receiver stays alive
+     * @throws MailboxException if the thread is interrupted, or the mailbox's files were deleted or replaced
+     * @throws IllegalStateException if this object is closed
      */
     public Receiver receiver(Duration timeout) {
         return receiver(ReceiverOptions.defaults(), timeout);
     }
 
-    /** As {@link #receiver(Duration)}, with options. */
+    /**
+     * As {@link #receiver(Duration)}, with options.
+     *
+     * @param options how it waits and commits, and whom it tells about senders
+     * @param timeout how long to stand by
+     * @return the receiver, for one thread at a time
+     * @throws MailboxTimeoutException if the other receiver stays alive
+     * @throws MailboxException if the thread is interrupted, or the mailbox's files were deleted or replaced
+     * @throws IllegalStateException if this object is closed
+     */
     public Receiver receiver(ReceiverOptions options, Duration timeout) {
         Backoff wait = new Backoff().begin(timeout);
         do {
@@ -144,17 +203,17 @@ public final class Mailbox implements AutoCloseable {
         throw new MailboxTimeoutException(occupied() + " after " + wait);
     }
 
-    /** The mailbox's directory, as an absolute path. */
+    /** {@return the mailbox's directory, as an absolute path} */
     public Path path() {
         return files.directory.path;
     }
 
-    /** A random number that is new whenever positions start again: after a delete, and after a reboot. */
+    /** {@return a random number that is new whenever positions start again: after a delete, and after a reboot} */
     public long id() {
         return files.id();
     }
 
-    /** The number of slots and their size, both stated. */
+    /** {@return the number of slots and their size, both stated} */
     public MailboxOptions options() {
         return MailboxOptions.of(files.geometry);
     }

@@ -23,12 +23,22 @@ public final class MailboxOptions {
         return new MailboxOptions(geometry.senders(), geometry.slotBytes(), null);
     }
 
-    /** States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user. */
+    /**
+     * States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user.
+     *
+     * @return options that accept any existing mailbox
+     */
     public static MailboxOptions defaults() {
         return DEFAULTS;
     }
 
-    /** Sets the number of slots, from 1 to 1,024. A slot takes memory only once a sender has used it. */
+    /**
+     * Sets the number of slots, from 1 to 1,024. A slot takes memory only once a sender has used it.
+     *
+     * @param senders how many senders can be attached at once
+     * @return a copy with this option
+     * @throws IllegalArgumentException if the number is out of range
+     */
     public MailboxOptions withSenders(int senders) {
         if (!Geometry.isValidSenders(senders)) {
             throw new IllegalArgumentException(
@@ -37,7 +47,13 @@ public final class MailboxOptions {
         return new MailboxOptions(senders, stated.slotBytes(), stated.group());
     }
 
-    /** Sets the size of each slot: a power of two from 4 KiB to 1 GiB. A message may fill a quarter of it. */
+    /**
+     * Sets the size of each slot: a power of two from 4 KiB to 1 GiB. A message may fill a quarter of it.
+     *
+     * @param slotBytes the size in bytes
+     * @return a copy with this option
+     * @throws IllegalArgumentException if the size is out of range, or not a power of two
+     */
     public MailboxOptions withSlotBytes(int slotBytes) {
         if (!Geometry.isValidSlotBytes(slotBytes)) {
             throw new IllegalArgumentException("slot bytes must be a power of two from " + Geometry.MIN_SLOT_BYTES
@@ -46,7 +62,13 @@ public final class MailboxOptions {
         return new MailboxOptions(stated.senders(), slotBytes, stated.group());
     }
 
-    /** Shares the mailbox with a Unix group, by name or number. Its members must be able to reach the directory. */
+    /**
+     * Shares the mailbox with a Unix group, by name or number. Its members must be able to reach the directory.
+     *
+     * @param group the group, which is looked up when the mailbox is opened
+     * @return a copy with this option
+     * @throws IllegalArgumentException if the group is blank
+     */
     public MailboxOptions withUnixGroup(String group) {
         if (group.isBlank()) {
             throw new IllegalArgumentException("the Unix group is blank; give its name or number");
@@ -54,17 +76,17 @@ public final class MailboxOptions {
         return new MailboxOptions(stated.senders(), stated.slotBytes(), group);
     }
 
-    /** The number of slots. */
+    /** {@return the number of slots: as stated, or else what a new mailbox gets} */
     public int senders() {
         return stated.geometry().senders();
     }
 
-    /** The size of each slot. */
+    /** {@return the size of each slot in bytes: as stated, or else what a new mailbox gets} */
     public int slotBytes() {
         return stated.geometry().slotBytes();
     }
 
-    /** The Unix group, if one was stated. */
+    /** {@return the Unix group, if one was stated} */
     public Optional<String> unixGroup() {
         return Optional.ofNullable(stated.group());
     }

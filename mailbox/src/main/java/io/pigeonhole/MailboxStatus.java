@@ -87,6 +87,8 @@ public final class MailboxStatus {
     /**
      * Looks at the mailbox in this directory. The time taken grows with the number of unread messages.
      *
+     * @param directory the mailbox's own directory
+     * @return what the look found
      * @throws MailboxException if there is none, or its files cannot be used
      */
     public static MailboxStatus of(Path directory) {
@@ -107,6 +109,8 @@ public final class MailboxStatus {
     /**
      * Whether this directory holds a mailbox, even a damaged one.
      *
+     * @param directory any path
+     * @return false if nothing is there, or something else is
      * @throws MailboxException if this user may not look
      */
     public static boolean exists(Path directory) {
@@ -122,42 +126,48 @@ public final class MailboxStatus {
         }
     }
 
-    /** The mailbox's directory, as an absolute path. */
+    /** {@return the mailbox's directory, as an absolute path} */
     public Path path() {
         return path;
     }
 
-    /** The number of slots and their size, both stated. */
+    /** {@return the number of slots and their size, both stated} */
     public MailboxOptions options() {
         return MailboxOptions.of(geometry);
     }
 
-    /** Whether the files date from before a reboot. Such a mailbox shows as empty, as it will be once it is opened. */
+    /**
+     * {@return whether the files date from before a reboot} Such a mailbox shows as empty, as it will be once it is
+     * opened.
+     */
     public boolean isFromEarlierBoot() {
         return fromEarlierBoot;
     }
 
-    /** What the receiver was doing. A stopped one keeps the state that it had. */
+    /** {@return what the receiver was doing} A stopped one keeps the state that it had. */
     public ReceiverState receiverState() {
         return receiverState;
     }
 
-    /** The latest receiver's process id in its own namespace, as a hint for people, or 0 if there never was one. */
+    /**
+     * {@return the latest receiver's process id in its own namespace, as a hint for people, or 0 if there never was
+     * one}
+     */
     public long receiverPid() {
         return receiverPid;
     }
 
-    /** The slots that have ever had a sender, by number. */
+    /** {@return the slots that have ever had a sender, by number} */
     public List<SlotStatus> slots() {
         return slots;
     }
 
-    /** The sum of the slots' {@link SlotStatus#unreadMessages}. */
+    /** {@return the sum of the slots' {@link SlotStatus#unreadMessages}} */
     public long unreadMessages() {
         return slots.stream().mapToLong(SlotStatus::unreadMessages).sum();
     }
 
-    /** The sum of the slots' {@link SlotStatus#unreadBytes}. */
+    /** {@return the sum of the slots' {@link SlotStatus#unreadBytes}} */
     public long unreadBytes() {
         return slots.stream().mapToLong(SlotStatus::unreadBytes).sum();
     }

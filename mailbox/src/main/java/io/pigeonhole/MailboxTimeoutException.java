@@ -4,6 +4,11 @@ package io.pigeonhole;
 public final class MailboxTimeoutException extends MailboxException {
     private static final long serialVersionUID = 1;
 
+    /**
+     * Creates the error.
+     *
+     * @param message what was waited for, and for how long
+     */
     public MailboxTimeoutException(String message) {
         super(message);
     }

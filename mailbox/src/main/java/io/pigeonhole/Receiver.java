@@ -27,12 +27,28 @@ public final class Receiver implements AutoCloseable {
         this.sleeper = new Sleeper(attachment, guard, sweep, dispatcher, options);
     }
 
-    /** Handles the waiting messages, up to 256 from each sender, and returns how many. It never waits. */
+    /**
+     * Handles the waiting messages, up to 256 from each sender. It never waits.
+     *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @return how many messages were handled
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is closed, or is in another call
+     */
     public int poll(MessageHandler handler) {
         return poll(handler, Integer.MAX_VALUE);
     }
 
-    /** As {@link #poll(MessageHandler)}, with a limit on the total. The next poll starts with the next sender. */
+    /**
+     * As {@link #poll(MessageHandler)}, with a limit on the total. The next poll starts with the next sender.
+     *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @param limit the most messages to handle
+     * @return how many messages were handled
+     * @throws IllegalArgumentException if the limit is negative
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is closed, or is in another call
+     */
     public int poll(MessageHandler handler, int limit) {
         Objects.requireNonNull(handler, "handler");
         if (limit < 0) {
@@ -49,6 +65,8 @@ public final class Receiver implements AutoCloseable {
     /**
      * Polls, and if there is nothing, spins briefly and then sleeps until there is. A sleep lasts whole milliseconds.
      *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @param timeout how long to wait for the first message
      * @return how many messages were handled: 0 after the timeout, a {@link #wakeup} or a {@link Message#defer}
      * @throws MailboxException if the thread is interrupted, or the mailbox's files are deleted or replaced
      * @throws IllegalStateException if the receiver is closed, before or during the wait
@@ -81,7 +99,9 @@ public final class Receiver implements AutoCloseable {
      * quotes.poll(onQuote);
      * }</pre>
      *
+     * @param selector the selector on which this thread is about to wait
      * @return the longest that the {@code select} may last, from 1 to 100 milliseconds
+     * @throws IllegalStateException if the receiver is closed, or is in another call
      * @throws MailboxException if the mailbox's files are deleted or replaced
      */
     public long prepareSelect(Selector selector) {
@@ -97,6 +117,9 @@ public final class Receiver implements AutoCloseable {
     /**
      * Counts as handled every message whose handler has returned. A handler may call it too. Only a receiver
      * {@linkplain ReceiverOptions#withManualCommit with manual commit} needs to.
+     *
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is closed, or another thread is using it
      */
     public void commit() {
         if (guard.isInside()) {
@@ -115,8 +138,10 @@ public final class Receiver implements AutoCloseable {
      * Drops the message whose handler threw last, as if the handler had returned: the way past one that always fails.
      * With manual commit it takes a {@link #commit} like any other.
      *
-     * @return false if there is none, it has been handled since, or this receiver is closed, as an agent's error handler
-     *     may well find it
+     * @return false if there is none, it has been handled since, or this receiver is closed, as an agent's error
+     *     handler may well find it
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is in another call
      */
     public boolean skipFailed() {
         if (guard.isClosed()) {
@@ -130,7 +155,7 @@ public final class Receiver implements AutoCloseable {
         }
     }
 
-    /** Whether this, or its mailbox, has been closed. Any thread may ask. */
+    /** {@return whether this, or its mailbox, has been closed} Any thread may ask. */
     public boolean isClosed() {
         return guard.isClosed();
     }

@@ -26,17 +26,31 @@ public final class ReceiverOptions {
         this.listener = listener;
     }
 
-    /** Spins for 50 microseconds and then sleeps, and counts a message as handled when its handler returns. */
+    /**
+     * Spins for 50 microseconds and then sleeps, and counts a message as handled when its handler returns.
+     *
+     * @return the default options
+     */
     public static ReceiverOptions defaults() {
         return DEFAULTS;
     }
 
-    /** Sets how long {@code receive} spins before it sleeps on the bell, in place of any idle strategy. */
+    /**
+     * Sets how long {@code receive} spins before it sleeps on the bell, in place of any idle strategy.
+     *
+     * @param spin zero to sleep at once
+     * @return a copy with this option
+     */
     public ReceiverOptions withSpin(Duration spin) {
         return new ReceiverOptions(Backoff.nanos(spin), null, manualCommit, listener);
     }
 
-    /** Makes {@code receive} idle by this strategy, and never sleep on the bell. */
+    /**
+     * Makes {@code receive} idle by this strategy, and never sleep on the bell.
+     *
+     * @param idleStrategy called on the receiver's thread after each poll that finds nothing
+     * @return a copy with this option
+     */
     public ReceiverOptions withIdleStrategy(IdleStrategy idleStrategy) {
         return new ReceiverOptions(spinNanos, Objects.requireNonNull(idleStrategy), manualCommit, listener);
     }
@@ -44,12 +58,19 @@ public final class ReceiverOptions {
     /**
      * Counts messages as handled only at {@link Receiver#commit}. Until then they take up room in their slots, and a
      * successor would receive them again.
+     *
+     * @return a copy with this option
      */
     public ReceiverOptions withManualCommit() {
         return new ReceiverOptions(spinNanos, idleStrategy, true, listener);
     }
 
-    /** Reports senders' comings and goings. Each poll then reads the clock, and probes their locks every 50 ms. */
+    /**
+     * Reports senders' comings and goings. Each poll then reads the clock, and probes their locks every 50 ms.
+     *
+     * @param listener called on the receiver's thread, inside {@code poll} and {@code receive}
+     * @return a copy with this option
+     */
     public ReceiverOptions withListener(SenderListener listener) {
         return new ReceiverOptions(spinNanos, idleStrategy, manualCommit, Objects.requireNonNull(listener));
     }

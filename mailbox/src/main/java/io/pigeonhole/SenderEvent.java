@@ -26,20 +26,22 @@ public final class SenderEvent {
         this.pid = pid;
     }
 
+    /** {@return what happened} */
     public Kind kind() {
         return kind;
     }
 
+    /** {@return the number of the sender's slot} */
     public int slot() {
         return slot;
     }
 
-    /** The sender's name, which is empty for an unnamed one. */
+    /** {@return the sender's name, which is empty for an unnamed one} */
     public String senderName() {
         return senderName;
     }
 
-    /** The sender's process id in its own namespace: a hint for people, and no proof of life. */
+    /** {@return the sender's process id in its own namespace: a hint for people, and no proof of life} */
     public long pid() {
         return pid;
     }

@@ -6,6 +6,10 @@ package io.pigeonhole;
  */
 @FunctionalInterface
 public interface SenderListener {
-    /** Takes one event. If this throws, the exception reaches the receiver's caller and the event is not repeated. */
+    /**
+     * Takes one event. If this throws, the exception reaches the receiver's caller and the event is not repeated.
+     *
+     * @param event what happened, and to whom; it may be kept
+     */
     void onEvent(SenderEvent event);
 }

@@ -62,52 +62,61 @@ public final class SlotStatus {
         this.handledPosition = Math.min(Math.max(earliest, state.handledAcquire()), sentPosition);
     }
 
-    /** The slot's number. */
+    /** {@return the slot's number} */
     public int slot() {
         return occupant.slot;
     }
 
-    /** The latest sender's name, which is empty for an unnamed one. */
+    /** {@return the latest sender's name, which is empty for an unnamed one} */
     public String senderName() {
         return occupant.sender.name();
     }
 
-    /** The latest sender's process id in its own namespace: a hint for people, and no proof of life. */
+    /** {@return the latest sender's process id in its own namespace: a hint for people, and no proof of life} */
     public long senderPid() {
         return occupant.sender.pid();
     }
 
-    /** What has become of the latest sender, by its lock. */
+    /** {@return what has become of the latest sender, by its lock} */
     public SenderState senderState() {
         return occupant.state;
     }
 
-    /** False if the slot is out of service, or holds a word that will put it out of service when a peer comes to it. */
+    /**
+     * {@return false if the slot is out of service, or holds a word that will put it out of service when a peer comes
+     * to it}
+     */
     public boolean isInService() {
         return inService;
     }
 
-    /** How many messages do not count as handled yet. In a damaged slot, those in front of the damage. */
+    /** {@return how many messages do not count as handled yet} In a damaged slot, those in front of the damage. */
     public long unreadMessages() {
         return unreadMessages;
     }
 
-    /** The length of the unread messages' payloads together. */
+    /** {@return the length of the unread messages' payloads together} */
     public long unreadBytes() {
         return unreadBytes;
     }
 
-    /** How many of the unread messages {@linkplain UnreadMessage#wasDelivered a handler has seen}: the first ones. */
+    /**
+     * {@return how many of the unread messages {@linkplain UnreadMessage#wasDelivered a handler has seen}: the first
+     * ones}
+     */
     public long deliveredMessages() {
         return deliveredMessages;
     }
 
-    /** How many bytes the slot has ever carried, counting whole frames and padding. */
+    /** {@return how many bytes the slot has ever carried, counting whole frames and padding} */
     public long sentPosition() {
         return sentPosition;
     }
 
-    /** How many of {@link #sentPosition}'s bytes are done with. The difference is the room that unread frames take. */
+    /**
+     * {@return how many of {@link #sentPosition}'s bytes are done with} The difference is the room that unread frames
+     * take.
+     */
     public long handledPosition() {
         return handledPosition;
     }
@@ -117,6 +126,8 @@ public final class SlotStatus {
      * None is consumed or marked. One that the receiver handles meanwhile is left out, and never shown torn.
      *
      * @param maxBytes how much of each payload to copy at most
+     * @return a lazy stream, for one thread, that needs no closing
+     * @throws IllegalArgumentException if {@code maxBytes} is negative
      */
     public Stream<UnreadMessage> peek(int maxBytes) {
         if (maxBytes < 0) {

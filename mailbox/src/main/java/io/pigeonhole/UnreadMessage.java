@@ -22,37 +22,41 @@ public final class UnreadMessage {
         this.payload = walk.copy(maxBytes);
     }
 
-    /** The number of the sender's slot. With {@link #position} it identifies the message within its mailbox. */
+    /**
+     * {@return the number of the sender's slot} With {@link #position} it identifies the message within its mailbox.
+     */
     public int slot() {
         return slot;
     }
 
-    /** The sender's name, which is empty for an unnamed one. */
+    /** {@return the sender's name, which is empty for an unnamed one} */
     public String senderName() {
         return senderName;
     }
 
-    /** What the sender's {@code send} returned. */
+    /** {@return what the sender's {@code send} returned} */
     public long position() {
         return position;
     }
 
-    /** The tag that the sender gave. */
+    /** {@return the tag that the sender gave} */
     public int tag() {
         return tag;
     }
 
-    /** The length of the whole payload, however much of it was copied. */
+    /** {@return the length of the whole payload, however much of it was copied} */
     public int length() {
         return length;
     }
 
-    /** Whether a handler has seen it: one that is running, threw or died, or whose receiver has not committed. */
+    /**
+     * {@return whether a handler has seen it: one that is running, threw or died, or whose receiver has not committed}
+     */
     public boolean wasDelivered() {
         return delivered;
     }
 
-    /** The payload, up to the limit given to {@code peek}. */
+    /** {@return a new array with the payload, up to the limit given to {@code peek}} */
     public byte[] toByteArray() {
         return payload.clone();
     }

@@ -63,7 +63,10 @@ public final class Window implements AutoCloseable {
      * Creates a file of zeros, private to this user and with all of its space reserved, and becomes its owner. The file
      * is best on a memory file system such as {@code /dev/shm}, and stays until it is {@linkplain #delete deleted}.
      *
+     * @param file the file to create, with any missing directories
      * @param bytes from 0 to 16 TiB
+     * @return the owner's window, which the caller closes
+     * @throws IllegalArgumentException if the size is out of range
      * @throws MailboxException if the file exists, in which case it is left as it is, or if there is no room
      */
     public static Window allocate(Path file, long bytes) {
@@ -81,6 +84,9 @@ public final class Window implements AutoCloseable {
      * Becomes the owner of an existing file, with its present length and contents: any regular file, or a window whose
      * owner has closed or died. Earlier handles go stale. Holes stay holes, so leave the file system room for them.
      *
+     * @param file the file to expose
+     * @return the owner's window, which the caller closes
+     * @throws MailboxException if the file is missing, is not a regular file, or cannot be mapped
      * @throws MailboxBusyException if the file has a live owner
      */
     public static Window register(Path file) {
@@ -94,6 +100,9 @@ public final class Window implements AutoCloseable {
     /**
      * Opens a window as a peer, in any process, the owner's included.
      *
+     * @param handle the owner's {@link #handle}
+     * @return a peer's window, which the caller closes
+     * @throws MailboxException if the window's files are damaged, or this user may not use them
      * @throws WindowRevokedException if the owner has closed or died, or the window is not at the handle's path
      */
     public static Window open(WindowHandle handle) {
@@ -109,6 +118,7 @@ public final class Window implements AutoCloseable {
     /**
      * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close.
      *
+     * @param file the window's data file
      * @return false if there was no such file
      * @throws MailboxBusyException if it has a live owner, this process included
      * @throws MailboxException if the file has never been a window, in which case it stays
@@ -121,12 +131,12 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** The address by which others open this window. */
+    /** {@return the address by which others open this window} */
     public WindowHandle handle() {
         return handle;
     }
 
-    /** The size in bytes. */
+    /** {@return the size in bytes} */
     public long byteSize() {
         return byteSize;
     }
@@ -140,13 +150,26 @@ public final class Window implements AutoCloseable {
         return segments == null;
     }
 
-    /** Whether this object is open and the owner is alive and has not closed, right now. This makes system calls. */
+    /**
+     * {@return whether this object is open and the owner is alive and has not closed, right now} This makes system
+     * calls.
+     */
     public boolean isLive() {
         registration.patrol();
         return segments != null && registration.stands();
     }
 
-    /** Copies {@code count} bytes into the window, starting with {@code src[from]}. */
+    /**
+     * Copies {@code count} bytes into the window, starting with {@code src[from]}.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, byte[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, count);
@@ -157,7 +180,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies from an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap. */
+    /**
+     * Copies from an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, ByteBuffer src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.limit());
         Segment[] mapped = enter(byteOffset, count);
@@ -168,7 +201,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} longs into the window, starting with {@code src[from]}. */
+    /**
+     * Copies {@code count} longs into the window, starting with {@code src[from]}.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many longs to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, long[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
@@ -179,7 +222,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} doubles into the window, bit for bit, starting with {@code src[from]}. */
+    /**
+     * Copies {@code count} doubles into the window, bit for bit, starting with {@code src[from]}.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many doubles to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, double[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
@@ -190,7 +243,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} bytes out of the window, to {@code dst[from]} and on. */
+    /**
+     * Copies {@code count} bytes out of the window, to {@code dst[from]} and on.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, byte[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, count);
@@ -201,7 +264,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies to an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap. */
+    /**
+     * Copies to an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, ByteBuffer dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.limit());
         Segment[] mapped = enter(byteOffset, count);
@@ -212,7 +285,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} longs out of the window, to {@code dst[from]} and on. */
+    /**
+     * Copies {@code count} longs out of the window, to {@code dst[from]} and on.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many longs to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, long[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
@@ -223,7 +306,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} doubles out of the window, to {@code dst[from]} and on. */
+    /**
+     * Copies {@code count} doubles out of the window, to {@code dst[from]} and on.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many doubles to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, double[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
@@ -237,6 +330,14 @@ public final class Window implements AutoCloseable {
     /**
      * A new little-endian buffer over up to 1 GiB of the window, in place. Only this call is checked: the buffer goes on
      * reading and writing the file after the window is closed or revoked.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param byteCount the length of the range
+     * @return a buffer whose index 0 is at the offset
+     * @throws IndexOutOfBoundsException if the range is not within the window
+     * @throws IllegalArgumentException if the range is longer than 1 GiB
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
      */
     public ByteBuffer view(long byteOffset, int byteCount) {
         Segment[] mapped = enter(byteOffset, byteCount);
@@ -247,23 +348,62 @@ public final class Window implements AutoCloseable {
         return mapped[indexOf(byteOffset)].memory.view(within(byteOffset), byteCount);
     }
 
-    /** Sets a flag. Whoever reads the value by {@link #getLongAcquire} sees all that this thread put before. */
+    /**
+     * Sets a flag. Whoever reads the value by {@link #getLongAcquire} sees all that this thread put before.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @param value the value to store
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void putLongRelease(long byteOffset, long value) {
         memoryOfWord(byteOffset).putLongRelease(within(byteOffset), value); // [window-flag] release
     }
 
-    /** Polls a flag. Later gets see all that its writer put before setting it. */
+    /**
+     * Polls a flag. Later gets see all that its writer put before setting it.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @return the long's value
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public long getLongAcquire(long byteOffset) {
         return memoryOfWord(byteOffset).getLongAcquire(within(byteOffset)); // [window-flag] acquire
     }
 
-    /** Atomically replaces a long if it is as expected, and says whether it was. Ordered like a volatile access. */
+    /**
+     * Atomically replaces a long if it is as expected. Ordered like a volatile access.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @param expected the value that it must have
+     * @param value the value to store
+     * @return whether it was replaced
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public boolean compareAndSetLong(long byteOffset, long expected, long value) {
         // [window-atomic] release and acquire
         return memoryOfWord(byteOffset).compareAndSetLong(within(byteOffset), expected, value);
     }
 
-    /** Atomically adds to a long, and returns its earlier value. Ordered like a volatile access. */
+    /**
+     * Atomically adds to a long. Ordered like a volatile access.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @param delta what to add
+     * @return its earlier value
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public long getAndAddLong(long byteOffset, long delta) {
         return memoryOfWord(byteOffset).getAndAddLong(within(byteOffset), delta); // [window-atomic] release and acquire
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The address of a window, for {@link Window#open}. It names one registration of one file, and is worthless once that
- * owner has closed or died. It is no secret: the files' permissions decide who may use the window.
+ * owner has closed or died. It is no secret: the files' permissions decide who may use the window. Immutable.
  */
 public final class WindowHandle {
     private static final String PREFIX = "window:";
@@ -39,6 +39,8 @@ public final class WindowHandle {
     /**
      * Reads what {@link #toString} wrote. White space around it and a byte order mark are ignored. No file is touched.
      *
+     * @param text a handle's text
+     * @return a handle equal to the one that was written
      * @throws MailboxException if the text is not a handle, or was cut short or changed
      */
     public static WindowHandle parse(String text) {
@@ -64,6 +66,8 @@ public final class WindowHandle {
     /**
      * Reads what {@link #toByteArray} wrote.
      *
+     * @param bytes a handle's bytes, and nothing else
+     * @return a handle equal to the one that was written
      * @throws MailboxException if the bytes are not a handle, or were cut short or changed
      */
     public static WindowHandle fromByteArray(byte[] bytes) {
@@ -71,22 +75,27 @@ public final class WindowHandle {
         return parse(new String(bytes, UTF_8));
     }
 
-    /** The handle as a message's payload: its text, in ASCII. */
+    /** {@return the handle as a message's payload: its text, in ASCII} */
     public byte[] toByteArray() {
         return toString().getBytes(UTF_8);
     }
 
-    /** The same window, for a process that has the directory of its file mounted at this path. */
+    /**
+     * The same window, for a process that has the directory of its file mounted at this path.
+     *
+     * @param directory where this process sees the directory
+     * @return a handle with the new path
+     */
     public WindowHandle inDirectory(Path directory) {
         return new WindowHandle(id, byteSize, directory.toAbsolutePath().resolve(path.getFileName()));
     }
 
-    /** The absolute path of the window's file. */
+    /** {@return the absolute path of the window's file} */
     public Path path() {
         return path;
     }
 
-    /** The size of the window in bytes. */
+    /** {@return the size of the window in bytes} */
     public long byteSize() {
         return byteSize;
     }

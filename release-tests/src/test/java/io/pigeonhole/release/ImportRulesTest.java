@@ -57,7 +57,7 @@ class ImportRulesTest {
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
-                .definedBy("io.pigeonhole.group")
+                .definedBy("io.pigeonhole.group", "io.pigeonhole.internal.group..")
                 .layer("adapters")
                 .definedBy("io.pigeonhole.agrona", "io.pigeonhole.chronicle")
                 .layer("cli")
