@@ -2,6 +2,7 @@ package io.pigeonhole.release;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.FINAL;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -20,8 +21,9 @@ import org.junit.jupiter.api.Test;
 
 class ImportRulesTest {
     private static final JavaClasses SHIPPED = new ClassFileImporter().importPackages("io.pigeonhole");
-    private static final DescribedPredicate<JavaClass> ERRORS =
-            resideInAPackage("io.pigeonhole").and(assignableTo(MailboxException.class));
+    private static final DescribedPredicate<JavaClass> ERRORS = resideInAPackage("io.pigeonhole")
+            .and(assignableTo(MailboxException.class)
+                    .or(belongToAnyOf(MailboxException.class, MailboxException.Reason[].class)));
     private static final String[] EXPORTED = {
         "io.pigeonhole",
         "io.pigeonhole.window",
