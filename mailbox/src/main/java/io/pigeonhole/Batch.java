@@ -114,7 +114,7 @@ public final class Batch implements AutoCloseable {
     public long commit() {
         checkReady();
         open = false;
-        sender.gate.adopt();
+        sender.guard.adopt();
         return sender.end(writer.publish());
     }
 
@@ -124,7 +124,7 @@ public final class Batch implements AutoCloseable {
         if (open) {
             claim.close();
             open = false;
-            sender.gate.adopt();
+            sender.guard.adopt();
             writer.abort();
             sender.end(0);
         }

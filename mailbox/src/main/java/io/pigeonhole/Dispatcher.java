@@ -1,5 +1,8 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.mailbox.ReceiverAttachment;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
@@ -16,12 +19,12 @@ final class Dispatcher {
     /** The most that one poll takes from one slot. */
     static final int BATCH = 256;
 
-    private final ReceiverSeat seat;
-    private final Gate gate;
+    private final ReceiverAttachment attachment;
+    private final CloseGuard guard;
     private final Signals signals;
     private final Sweep sweep;
     private final boolean manualCommit;
-    private final @Nullable Roster roster;
+    private final @Nullable SenderTracker tracker;
     private final List<SlotReader> readers = new ArrayList<>();
     private final @Nullable Message[] messages;
     private long changes;
@@ -29,22 +32,22 @@ final class Dispatcher {
     private @Nullable SlotReader failed;
     private long failedPosition;
 
-    Dispatcher(ReceiverSeat seat, Gate gate, Sweep sweep, ReceiverOptions options) {
-        this.seat = seat;
-        this.gate = gate;
+    Dispatcher(ReceiverAttachment attachment, CloseGuard guard, Sweep sweep, ReceiverOptions options) {
+        this.attachment = attachment;
+        this.guard = guard;
         this.sweep = sweep;
-        this.signals = seat.files.signals;
+        this.signals = attachment.files.signals;
         this.manualCommit = options.manualCommit;
-        this.roster = options.listener == null ? null : new Roster(seat.files, options.listener);
-        this.messages = new Message[seat.files.geometry.senders()];
+        this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
+        this.messages = new Message[attachment.files.geometry.senders()];
         attachNewSlots();
-        if (roster != null) {
-            roster.forgetTheDeparted();
+        if (tracker != null) {
+            tracker.forgetTheDeparted();
         }
     }
 
     int poll(MessageHandler handler, int limit) {
-        SlotReader reader = (roster == null && limit > 0) ? sweep.beginShort(changes) : null;
+        SlotReader reader = (tracker == null && limit > 0) ? sweep.beginShort(changes) : null;
         if (reader == null) {
             return pollAll(handler, limit);
         }
@@ -61,11 +64,11 @@ final class Dispatcher {
         if (hasChanges()) {
             attachNewSlots();
         }
-        if (roster != null) {
-            roster.update(); // first, so that a handler that keeps throwing hides no event
+        if (tracker != null) {
+            tracker.update(); // first, so that a handler that keeps throwing hides no event
         }
         SlotReader last = sweep.begin();
-        if (last == null || limit == 0 || gate.isClosed()) {
+        if (last == null || limit == 0 || guard.isClosed()) {
             return 0;
         }
         int handled = 0;
@@ -78,7 +81,7 @@ final class Dispatcher {
             } else {
                 reader.tidy();
             }
-        } while (reader != last && handled < limit && !gate.isClosed());
+        } while (reader != last && handled < limit && !guard.isClosed());
         return handled;
     }
 
@@ -97,14 +100,14 @@ final class Dispatcher {
     }
 
     void commit() {
-        seat.checkCurrent();
+        attachment.checkCurrent();
         for (int i = 0; i < readers.size(); i++) {
             readers.get(i).commit();
         }
     }
 
     boolean skipFailed() {
-        seat.checkCurrent();
+        attachment.checkCurrent();
         SlotReader reader = failed;
         failed = null;
         if (reader == null || !reader.next() || reader.messagePosition() != failedPosition) {
@@ -121,9 +124,9 @@ final class Dispatcher {
     private int deliver(SlotReader reader, Message message, MessageHandler handler, int limit) {
         int handled = 0;
         do {
-            if (roster != null) {
-                roster.beforeMessage(reader.slot());
-                if (gate.isClosed()) {
+            if (tracker != null) {
+                tracker.beforeMessage(reader.slot());
+                if (guard.isClosed()) {
                     break;
                 }
             }
@@ -142,7 +145,7 @@ final class Dispatcher {
                 break;
             }
             pass(reader);
-        } while (++handled < limit && reader.next() && !gate.isClosed());
+        } while (++handled < limit && reader.next() && !guard.isClosed());
         sweep.countHandled(handled);
         return handled;
     }
@@ -162,29 +165,29 @@ final class Dispatcher {
 
     private void attachNewSlots() {
         long seen = signals.changesAcquire();
-        seat.checkCurrent();
+        attachment.checkCurrent();
         for (int slot = 0; slot < messages.length; slot++) {
-            if (messages[slot] == null && seat.files.state(slot).epoch() != 0) {
+            if (messages[slot] == null && attachment.files.state(slot).epoch() != 0) {
                 attach(slot);
             }
         }
         changes = seen;
-        if (roster != null) {
-            roster.noteChange();
+        if (tracker != null) {
+            tracker.noteChange();
         }
     }
 
     private void attach(int slot) {
-        MailboxFiles files = seat.files;
+        MailboxFiles files = attachment.files;
         try {
             Ring ring = files.loadedRing(slot);
             SlotState state = files.state(slot);
             SlotReader reader = new SlotReader(slot, ring, state);
-            messages[slot] = new Message(reader, ring, state, files.tenants(slot));
+            messages[slot] = new Message(reader, ring, state, files.senderLog(slot));
             readers.add(reader);
             sweep.add(reader);
-            if (roster != null) {
-                roster.add(reader);
+            if (tracker != null) {
+                tracker.add(reader);
             }
         } catch (IOException e) {
             throw files.directory.failure("map slot " + slot + " of", e);

@@ -1,7 +1,7 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.mailbox.StatedOptions;
 import io.pigeonhole.layout.Geometry;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,91 +10,100 @@ import org.jspecify.annotations.Nullable;
  * others accept whatever it has.
  */
 public final class MailboxOptions {
-    private static final int DEFAULT_SENDERS = 32;
-    private static final int DEFAULT_SLOT_BYTES = 1 << 20;
-    private static final int UNSTATED = 0;
-    private static final MailboxOptions DEFAULTS = new MailboxOptions(UNSTATED, UNSTATED, null);
+    private static final MailboxOptions DEFAULTS =
+            new MailboxOptions(StatedOptions.UNSTATED, StatedOptions.UNSTATED, null);
 
-    private final int senders;
-    private final int slotBytes;
-    private final @Nullable String group;
+    final StatedOptions stated;
 
     private MailboxOptions(int senders, int slotBytes, @Nullable String group) {
-        this.senders = senders;
-        this.slotBytes = slotBytes;
-        this.group = group;
+        this.stated = new StatedOptions(senders, slotBytes, group);
     }
 
-    /** States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user. */
+    static MailboxOptions of(Geometry geometry) {
+        return new MailboxOptions(geometry.senders(), geometry.slotBytes(), null);
+    }
+
+    /**
+     * States nothing. A new mailbox gets 32 slots of 1 MiB, and is private to its user.
+     *
+     * @return options that accept any existing mailbox
+     */
     public static MailboxOptions defaults() {
         return DEFAULTS;
     }
 
-    /** Sets the number of slots, from 1 to 1,024. A slot takes memory only once a sender has used it. */
+    /**
+     * Sets the number of slots, from 1 to 1,024. A slot takes memory only once a sender has used it.
+     *
+     * @param senders how many senders can be attached at once
+     * @return a copy with this option
+     * @throws IllegalArgumentException if the number is out of range
+     */
     public MailboxOptions withSenders(int senders) {
         if (!Geometry.isValidSenders(senders)) {
             throw new IllegalArgumentException(
                     "senders must be from 1 to " + Geometry.MAX_SENDERS + ", not " + senders);
         }
-        return new MailboxOptions(senders, slotBytes, group);
+        return new MailboxOptions(senders, stated.slotBytes(), stated.group());
     }
 
-    /** Sets the size of each slot: a power of two from 4 KiB to 1 GiB. A message may fill a quarter of it. */
+    /**
+     * Sets the size of each slot: a power of two from 4 KiB to 1 GiB. A message may fill a quarter of it.
+     *
+     * @param slotBytes the size in bytes
+     * @return a copy with this option
+     * @throws IllegalArgumentException if the size is out of range, or not a power of two
+     */
     public MailboxOptions withSlotBytes(int slotBytes) {
         if (!Geometry.isValidSlotBytes(slotBytes)) {
             throw new IllegalArgumentException("slot bytes must be a power of two from " + Geometry.MIN_SLOT_BYTES
                     + " to " + Geometry.MAX_SLOT_BYTES + ", not " + slotBytes);
         }
-        return new MailboxOptions(senders, slotBytes, group);
+        return new MailboxOptions(stated.senders(), slotBytes, stated.group());
     }
 
-    /** Shares the mailbox with a Unix group, by name or number. Its members must be able to reach the directory. */
+    /**
+     * Shares the mailbox with a Unix group, by name or number. Its members must be able to reach the directory.
+     *
+     * @param group the group, which is looked up when the mailbox is opened
+     * @return a copy with this option
+     * @throws IllegalArgumentException if the group is blank
+     */
     public MailboxOptions withUnixGroup(String group) {
         if (group.isBlank()) {
             throw new IllegalArgumentException("the Unix group is blank; give its name or number");
         }
-        return new MailboxOptions(senders, slotBytes, group);
+        return new MailboxOptions(stated.senders(), stated.slotBytes(), group);
     }
 
-    /** The number of slots. */
+    /** {@return the number of slots: as stated, or else what a new mailbox gets} */
     public int senders() {
-        return senders == UNSTATED ? DEFAULT_SENDERS : senders;
+        return stated.geometry().senders();
     }
 
-    /** The size of each slot. */
+    /** {@return the size of each slot in bytes: as stated, or else what a new mailbox gets} */
     public int slotBytes() {
-        return slotBytes == UNSTATED ? DEFAULT_SLOT_BYTES : slotBytes;
+        return stated.geometry().slotBytes();
     }
 
-    /** The Unix group, if one was stated. */
+    /** {@return the Unix group, if one was stated} */
     public Optional<String> unixGroup() {
-        return Optional.ofNullable(group);
-    }
-
-    boolean accepts(Geometry geometry) {
-        return (senders == UNSTATED || senders == geometry.senders())
-                && (slotBytes == UNSTATED || slotBytes == geometry.slotBytes());
+        return Optional.ofNullable(stated.group());
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof MailboxOptions that
-                && senders == that.senders
-                && slotBytes == that.slotBytes
-                && Objects.equals(group, that.group);
+        return other instanceof MailboxOptions that && stated.equals(that.stated);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(senders, slotBytes, group);
+        return stated.hashCode();
     }
 
     /** Lists the stated options. */
     @Override
     public String toString() {
-        return "defaults()"
-                + (senders == UNSTATED ? "" : ".withSenders(" + senders + ")")
-                + (slotBytes == UNSTATED ? "" : ".withSlotBytes(" + slotBytes + ")")
-                + (group == null ? "" : ".withUnixGroup(" + group + ")");
+        return stated.toString();
     }
 }

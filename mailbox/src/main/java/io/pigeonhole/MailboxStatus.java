@@ -1,12 +1,13 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.mailbox.MailboxDirectory;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.mailbox.SlotsFile;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
-import io.pigeonhole.os.FileId;
-import io.pigeonhole.os.Host;
-import io.pigeonhole.os.LockFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -71,7 +72,7 @@ public final class MailboxStatus {
             this.receiverPid = signals.receiverPid();
             for (int slot = 0; slot < geometry.senders(); slot++) {
                 if (Geometry.slotState(file.control(), slot).epoch() != 0) {
-                    occupants.add(SlotStatus.Occupant.of(slot, Geometry.tenantLog(file.control(), slot), files));
+                    occupants.add(SlotStatus.Occupant.of(slot, Geometry.senderLog(file.control(), slot), files));
                 }
             }
         }
@@ -86,6 +87,8 @@ public final class MailboxStatus {
     /**
      * Looks at the mailbox in this directory. The time taken grows with the number of unread messages.
      *
+     * @param directory the mailbox's own directory
+     * @return what the look found
      * @throws MailboxException if there is none, or its files cannot be used
      */
     public static MailboxStatus of(Path directory) {
@@ -95,7 +98,7 @@ public final class MailboxStatus {
         }
         try {
             SlotsFile file = SlotsFile.read(mailbox.slots);
-            return file.header().bootId().equals(Host.bootId())
+            return file.isFromThisBoot()
                     ? new MailboxStatus(mailbox, file)
                     : new MailboxStatus(mailbox.path, file.geometry());
         } catch (IOException e) {
@@ -106,6 +109,8 @@ public final class MailboxStatus {
     /**
      * Whether this directory holds a mailbox, even a damaged one.
      *
+     * @param directory any path
+     * @return false if nothing is there, or something else is
      * @throws MailboxException if this user may not look
      */
     public static boolean exists(Path directory) {
@@ -121,42 +126,48 @@ public final class MailboxStatus {
         }
     }
 
-    /** The mailbox's directory, as an absolute path. */
+    /** {@return the mailbox's directory, as an absolute path} */
     public Path path() {
         return path;
     }
 
-    /** The number of slots and their size, both stated. */
+    /** {@return the number of slots and their size, both stated} */
     public MailboxOptions options() {
-        return MailboxOptions.defaults().withSenders(geometry.senders()).withSlotBytes(geometry.slotBytes());
+        return MailboxOptions.of(geometry);
     }
 
-    /** Whether the files date from before a reboot. Such a mailbox shows as empty, as it will be once it is opened. */
+    /**
+     * {@return whether the files date from before a reboot} Such a mailbox shows as empty, as it will be once it is
+     * opened.
+     */
     public boolean isFromEarlierBoot() {
         return fromEarlierBoot;
     }
 
-    /** What the receiver was doing. A stopped one keeps the state that it had. */
+    /** {@return what the receiver was doing} A stopped one keeps the state that it had. */
     public ReceiverState receiverState() {
         return receiverState;
     }
 
-    /** The latest receiver's process id in its own namespace, as a hint for people, or 0 if there never was one. */
+    /**
+     * {@return the latest receiver's process id in its own namespace, as a hint for people, or 0 if there never was
+     * one}
+     */
     public long receiverPid() {
         return receiverPid;
     }
 
-    /** The slots that have ever had a sender, by number. */
+    /** {@return the slots that have ever had a sender, by number} */
     public List<SlotStatus> slots() {
         return slots;
     }
 
-    /** The sum of the slots' {@link SlotStatus#unreadMessages}. */
+    /** {@return the sum of the slots' {@link SlotStatus#unreadMessages}} */
     public long unreadMessages() {
         return slots.stream().mapToLong(SlotStatus::unreadMessages).sum();
     }
 
-    /** The sum of the slots' {@link SlotStatus#unreadBytes}. */
+    /** {@return the sum of the slots' {@link SlotStatus#unreadBytes}} */
     public long unreadBytes() {
         return slots.stream().mapToLong(SlotStatus::unreadBytes).sum();
     }
@@ -168,12 +179,7 @@ public final class MailboxStatus {
 
     /** Returns null for a copy of a mailbox that came without the file, and so has no peers. */
     private static @Nullable LockFile openLocks(MailboxDirectory directory, Header header) throws IOException {
-        boolean isCopy = header.slotsInodeAcquire() != FileId.inodeOf(directory.slots);
-        boolean exists = Files.isRegularFile(directory.locks);
-        if (!isCopy && !(exists && header.locksInode() == FileId.inodeOf(directory.locks))) {
-            throw new MailboxException(directory.locks + " was deleted or replaced, so live peers cannot be seen;"
-                    + " look at a copy of the mailbox's directory instead");
-        }
-        return exists ? LockFile.open(directory.locks) : null;
+        directory.checkIsCopy(header, "look at a copy of the mailbox's directory instead");
+        return Files.isRegularFile(directory.locks) ? LockFile.open(directory.locks) : null;
     }
 }

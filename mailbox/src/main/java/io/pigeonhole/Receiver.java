@@ -1,5 +1,8 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.protocol.Sweep;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -10,41 +13,60 @@ import java.util.Objects;
  * time. If it dies its successor loses nothing, and sees again at most the message that was in hand.
  */
 public final class Receiver implements AutoCloseable {
-    final Gate gate;
-    private final ReceiverSeat seat;
+    final CloseGuard guard;
+    private final ReceiverAttachment attachment;
     private final Dispatcher dispatcher;
     private final Sleeper sleeper;
 
-    Receiver(ReceiverSeat seat, ReceiverOptions options) {
-        Sweep sweep = new Sweep(seat.flag);
-        this.seat = seat;
-        this.gate = new Gate(seat, " was called from inside a handler or from two threads; let the first call return");
-        this.dispatcher = new Dispatcher(seat, gate, sweep, options);
-        this.sleeper = new Sleeper(seat, gate, sweep, dispatcher, options);
+    Receiver(ReceiverAttachment attachment, ReceiverOptions options) {
+        Sweep sweep = new Sweep(attachment.flag);
+        this.attachment = attachment;
+        this.guard = new CloseGuard(
+                attachment, " was called from inside a handler or from two threads; let the first call return");
+        this.dispatcher = new Dispatcher(attachment, guard, sweep, options);
+        this.sleeper = new Sleeper(attachment, guard, sweep, dispatcher, options);
     }
 
-    /** Handles the waiting messages, up to 256 from each sender, and returns how many. It never waits. */
+    /**
+     * Handles the waiting messages, up to 256 from each sender. It never waits.
+     *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @return how many messages were handled
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is closed, or is in another call
+     */
     public int poll(MessageHandler handler) {
         return poll(handler, Integer.MAX_VALUE);
     }
 
-    /** As {@link #poll(MessageHandler)}, with a limit on the total. The next poll starts with the next sender. */
+    /**
+     * As {@link #poll(MessageHandler)}, with a limit on the total. The next poll starts with the next sender.
+     *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @param limit the most messages to handle
+     * @return how many messages were handled
+     * @throws IllegalArgumentException if the limit is negative
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is closed, or is in another call
+     */
     public int poll(MessageHandler handler, int limit) {
         Objects.requireNonNull(handler, "handler");
         if (limit < 0) {
             throw new IllegalArgumentException("the limit must be 0 or more, not " + limit);
         }
-        gate.enter();
+        guard.enter();
         try {
             return dispatcher.poll(handler, limit);
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
     /**
      * Polls, and if there is nothing, spins briefly and then sleeps until there is. A sleep lasts whole milliseconds.
      *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @param timeout how long to wait for the first message
      * @return how many messages were handled: 0 after the timeout, a {@link #wakeup} or a {@link Message#defer}
      * @throws MailboxException if the thread is interrupted, or the mailbox's files are deleted or replaced
      * @throws IllegalStateException if the receiver is closed, before or during the wait
@@ -52,13 +74,13 @@ public final class Receiver implements AutoCloseable {
     public int receive(MessageHandler handler, Duration timeout) {
         Objects.requireNonNull(handler, "handler");
         Objects.requireNonNull(timeout, "timeout");
-        gate.enter();
+        guard.enter();
         try {
             dispatcher.forgetDeferred();
             int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
-            return handled > 0 ? handled : sleeper.await(handler, Wait.nanos(timeout));
+            return handled > 0 ? handled : sleeper.await(handler, Backoff.nanos(timeout));
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
@@ -77,33 +99,38 @@ public final class Receiver implements AutoCloseable {
      * quotes.poll(onQuote);
      * }</pre>
      *
+     * @param selector the selector on which this thread is about to wait
      * @return the longest that the {@code select} may last, from 1 to 100 milliseconds
+     * @throws IllegalStateException if the receiver is closed, or is in another call
      * @throws MailboxException if the mailbox's files are deleted or replaced
      */
     public long prepareSelect(Selector selector) {
         Objects.requireNonNull(selector, "selector");
-        gate.enter();
+        guard.enter();
         try {
             return sleeper.prepareSelect(selector, this);
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
     /**
      * Counts as handled every message whose handler has returned. A handler may call it too. Only a receiver
      * {@linkplain ReceiverOptions#withManualCommit with manual commit} needs to.
+     *
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is closed, or another thread is using it
      */
     public void commit() {
-        if (gate.isInside()) {
+        if (guard.isInside()) {
             dispatcher.commit();
             return;
         }
-        gate.enter();
+        guard.enter();
         try {
             dispatcher.commit();
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
@@ -111,24 +138,26 @@ public final class Receiver implements AutoCloseable {
      * Drops the message whose handler threw last, as if the handler had returned: the way past one that always fails.
      * With manual commit it takes a {@link #commit} like any other.
      *
-     * @return false if there is none, it has been handled since, or this receiver is closed, as an agent's error handler
-     *     may well find it
+     * @return false if there is none, it has been handled since, or this receiver is closed, as an agent's error
+     *     handler may well find it
+     * @throws MailboxException if this receiver lost its lock and has been replaced
+     * @throws IllegalStateException if the receiver is in another call
      */
     public boolean skipFailed() {
-        if (gate.isClosed()) {
+        if (guard.isClosed()) {
             return false;
         }
-        gate.enter();
+        guard.enter();
         try {
             return dispatcher.skipFailed();
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
-    /** Whether this, or its mailbox, has been closed. Any thread may ask. */
+    /** {@return whether this, or its mailbox, has been closed} Any thread may ask. */
     public boolean isClosed() {
-        return gate.isClosed();
+        return guard.isClosed();
     }
 
     /**
@@ -137,11 +166,11 @@ public final class Receiver implements AutoCloseable {
      */
     @Override
     public void close() {
-        gate.close();
+        guard.close();
     }
 
     @Override
     public String toString() {
-        return seat.toString();
+        return attachment.toString();
     }
 }

@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Ring;
@@ -42,31 +43,32 @@ final class SendChecks {
         return new IllegalArgumentException("the tag must be from 0 to " + Frame.MAX_TAG + ", not " + tag);
     }
 
-    static IllegalArgumentException badLength(int length, int limit, SenderSeat seat) {
+    static IllegalArgumentException badLength(int length, int limit, SenderAttachment attachment) {
         return new IllegalArgumentException(
                 length < 0
                         ? "the length must be from 0 to " + limit + ", not " + length
-                        : "a message of " + length + " bytes is above the limit of " + limit + " in " + seat.files
+                        : "a message of " + length + " bytes is above the limit of " + limit + " in " + attachment.files
                                 + ", a quarter of a slot; " + remedy(length));
     }
 
     /** The room that a batch reserves, which is within the ring's limit. */
-    static int roomForBatch(int messages, int bytes, Ring ring, SenderSeat seat) {
+    static int roomForBatch(int messages, int bytes, Ring ring, SenderAttachment attachment) {
         long room = BatchWriter.roomFor(messages, bytes);
         if (messages < 1 || bytes < 0 || room > ring.maxFrameBytes()) {
-            throw badBatch(messages, bytes, ring, seat);
+            throw badBatch(messages, bytes, ring, attachment);
         }
         return (int) room;
     }
 
-    private static IllegalArgumentException badBatch(int messages, int bytes, Ring ring, SenderSeat seat) {
+    private static IllegalArgumentException badBatch(int messages, int bytes, Ring ring, SenderAttachment attachment) {
         if (messages < 1 || bytes < 0) {
             return new IllegalArgumentException("a batch needs maxMessages of 1 or more and maxBytes of 0 or more, not "
                     + messages + " and " + bytes);
         }
         long room = BatchWriter.roomFor(messages, bytes);
         return new IllegalArgumentException("a batch of " + messages + " messages and " + bytes + " bytes may take "
-                + room + " bytes with its framing, above the limit of " + ring.maxFrameBytes() + " in " + seat.files
+                + room + " bytes with its framing, above the limit of " + ring.maxFrameBytes() + " in "
+                + attachment.files
                 + ", about a quarter of a slot; " + remedy(room - Frame.LINE));
     }
 

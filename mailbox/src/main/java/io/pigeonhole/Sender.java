@@ -2,6 +2,9 @@ package io.pigeonhole;
 
 import static io.pigeonhole.SendChecks.checkRange;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.SenderAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.PayloadCopy;
 import io.pigeonhole.layout.Ring;
@@ -32,8 +35,8 @@ public final class Sender implements AutoCloseable {
 
     private static final int NO_ROOM = SlotWriter.FULL;
 
-    final Gate gate;
-    private final SenderSeat seat;
+    final CloseGuard guard;
+    private final SenderAttachment attachment;
     private final SlotWriter writer;
     private final SlotState state;
     private final Ring ring;
@@ -44,22 +47,22 @@ public final class Sender implements AutoCloseable {
     private final int maxMessageBytes;
     private final Claim claim;
     private final Batch batch;
-    private final Wait wait = new Wait();
+    private final Backoff wait = new Backoff();
     private @Nullable SharedSender shared;
 
-    Sender(SenderSeat seat) {
-        this.seat = seat;
-        this.gate = new Gate(
-                seat,
+    Sender(SenderAttachment attachment) {
+        this.attachment = attachment;
+        this.guard = new CloseGuard(
+                attachment,
                 " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first");
-        this.state = seat.state;
-        this.writer = new SlotWriter(seat.ring, state, seat.start);
-        this.ring = seat.ring;
+        this.state = attachment.state;
+        this.writer = new SlotWriter(attachment.ring, state, attachment.start);
+        this.ring = attachment.ring;
         this.ringForAgrona = ring.view(0, ring.capacity());
-        this.flag = new GlobalFlag(seat.files.signals);
-        this.bit = Signals.bitOf(seat.slot);
-        this.epoch = seat.epoch;
-        this.maxMessageBytes = seat.ring.maxMessageBytes();
+        this.flag = new GlobalFlag(attachment.files.signals);
+        this.bit = Signals.bitOf(attachment.slot);
+        this.epoch = attachment.epoch;
+        this.maxMessageBytes = attachment.ring.maxMessageBytes();
         this.claim = new Claim(new OwnClaim(), ring);
         this.batch = new Batch(this, new BatchWriter(writer, ring), ring);
     }
@@ -94,7 +97,7 @@ public final class Sender implements AutoCloseable {
 
     /** Sends a message with tag 0, waiting for room for as long as it takes, and returns its position. */
     public long send(byte[] payload) {
-        return send(0, payload, 0, payload.length, Wait.FOREVER);
+        return send(0, payload, 0, payload.length, Backoff.FOREVER);
     }
 
     /**
@@ -151,8 +154,8 @@ public final class Sender implements AutoCloseable {
      * @throws MailboxException if the slot is out of service
      */
     public @Nullable Batch tryBatch(int maxMessages, int maxBytes) {
-        int room = SendChecks.roomForBatch(maxMessages, maxBytes, ring, seat);
-        gate.enter();
+        int room = SendChecks.roomForBatch(maxMessages, maxBytes, ring, attachment);
+        guard.enter();
         if (state.isHeldBy(epoch) && batch.open(room, maxMessages, maxBytes)) {
             return batch;
         }
@@ -182,9 +185,9 @@ public final class Sender implements AutoCloseable {
      * @throws IllegalArgumentException if the position is {@link #FULL}, or beyond the last message sent
      */
     public boolean isHandled(long position) {
-        gate.checkOpen();
+        guard.checkOpen();
         if (position <= 0 || position > writer.position()) {
-            throw new IllegalArgumentException(position + " is not the position of a message from " + seat);
+            throw new IllegalArgumentException(position + " is not the position of a message from " + attachment);
         }
         if (state.handledAcquire() >= position) { // [handled] acquire
             return true;
@@ -204,8 +207,8 @@ public final class Sender implements AutoCloseable {
 
     /** Whether a receiver is alive now, even a stopped one. This makes a system call. */
     public boolean hasReceiver() {
-        gate.checkOpen();
-        return seat.files.hasReceiver();
+        guard.checkOpen();
+        return attachment.files.hasReceiver();
     }
 
     /** The largest payload: a quarter of the slot. */
@@ -215,17 +218,17 @@ public final class Sender implements AutoCloseable {
 
     /** The number of this sender's slot. */
     public int slot() {
-        return seat.slot;
+        return attachment.slot;
     }
 
     /** This sender's name, which is empty for an unnamed one. */
     public String name() {
-        return seat.name;
+        return attachment.name;
     }
 
     /** Whether this, or its mailbox, has been closed. Any thread may ask. */
     public boolean isClosed() {
-        return gate.isClosed();
+        return guard.isClosed();
     }
 
     /**
@@ -234,44 +237,44 @@ public final class Sender implements AutoCloseable {
      */
     @Override
     public void close() {
-        gate.close();
+        guard.close();
     }
 
     @Override
     public String toString() {
-        return seat.toString();
+        return attachment.toString();
     }
 
     synchronized SharedSender share() {
-        gate.checkOpen();
+        guard.checkOpen();
         if (shared == null) {
             shared = new SharedSender(this);
         }
         return shared;
     }
 
-    void awaitRoom(Wait pace) {
-        if (!pace.pauseOn(seat.files)) {
-            throw timeout("slot " + seat.slot + " of " + seat.files + " is still full after " + pace);
+    void awaitRoom(Backoff pace) {
+        if (!pace.pauseOn(attachment.files)) {
+            throw timeout("slot " + attachment.slot + " of " + attachment.files + " is still full after " + pace);
         }
     }
 
-    void awaitHandled(long position, Wait pace) {
+    void awaitHandled(long position, Backoff pace) {
         while (!isHandled(position)) {
-            if (!pace.pauseOn(seat.files)) {
-                throw timeout("the message at " + position + " in slot " + seat.slot + " of " + seat.files
+            if (!pace.pauseOn(attachment.files)) {
+                throw timeout("the message at " + position + " in slot " + attachment.slot + " of " + attachment.files
                         + " is still not handled after " + pace);
             }
         }
     }
 
-    /** Returns the payload's offset, and then stays inside the gate until {@link #end}; or {@link #NO_ROOM}. */
+    /** Returns the payload's offset, and then stays inside the guard until {@link #end}; or {@link #NO_ROOM}. */
     private int tryReserve(int tag, int length) {
         SendChecks.checkTag(tag);
         if (length < 0 || length > maxMessageBytes) {
-            throw SendChecks.badLength(length, maxMessageBytes, seat);
+            throw SendChecks.badLength(length, maxMessageBytes, attachment);
         }
-        gate.enter();
+        guard.enter();
         int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
         if (at == NO_ROOM) {
             refuse();
@@ -292,9 +295,9 @@ public final class Sender implements AutoCloseable {
         return at;
     }
 
-    /** Leaves the gate with nothing reserved, and throws if the cause is worse than a full slot. */
+    /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
     private void refuse() {
-        gate.exit();
+        guard.exit();
         checkHeld();
     }
 
@@ -329,27 +332,27 @@ public final class Sender implements AutoCloseable {
     }
 
     private void abort(int claimedLength) {
-        gate.adopt();
+        guard.adopt();
         writer.abort(claimedLength);
         end(0);
     }
 
-    /** Tells the receiver of what was published, and leaves the gate. */
+    /** Tells the receiver of what was published, and leaves the guard. */
     long end(long position) {
         try {
             if (flag.raise(bit)) {
-                seat.ringBell();
+                attachment.ringBell();
             }
             return position;
         } finally {
-            gate.exit();
+            guard.exit();
         }
     }
 
     private void checkHeld() {
         if (!state.isHeldBy(epoch)) {
-            gate.checkOpen();
-            throw seat.lost();
+            guard.checkOpen();
+            throw attachment.lost();
         }
     }
 
@@ -361,7 +364,7 @@ public final class Sender implements AutoCloseable {
     private final class OwnClaim implements Claim.Owner {
         @Override
         public long commit(int tag, int length, int claimedLength) {
-            gate.adopt();
+            guard.adopt();
             return end(writer.commit(tag, length, claimedLength));
         }
 

@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
@@ -43,14 +44,14 @@ public final class SharedSender implements AutoCloseable {
 
     /** See {@link Sender#send(byte[])}. */
     public long send(byte[] payload) {
-        return send(0, payload, 0, payload.length, Wait.FOREVER);
+        return send(0, payload, 0, payload.length, Backoff.FOREVER);
     }
 
     /** See {@link Sender#send(int, ByteBuffer, int, int, Duration)}. Waiting does not count as a refusal. */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
         long position;
-        for (Wait wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
+        for (Backoff wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
             wait = awaitRoom(wait, timeout);
         }
         return position;
@@ -60,7 +61,7 @@ public final class SharedSender implements AutoCloseable {
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
         long position;
-        for (Wait wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
+        for (Backoff wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
             wait = awaitRoom(wait, timeout);
         }
         return position;
@@ -70,7 +71,7 @@ public final class SharedSender implements AutoCloseable {
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
         long position;
-        for (Wait wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
+        for (Backoff wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
             wait = awaitRoom(wait, timeout);
         }
         return position;
@@ -88,7 +89,7 @@ public final class SharedSender implements AutoCloseable {
 
     /** See {@link Sender#awaitHandled}. */
     public void awaitHandled(long position, Duration timeout) {
-        sender.awaitHandled(position, new Wait().begin(timeout));
+        sender.awaitHandled(position, new Backoff().begin(timeout));
     }
 
     /** See {@link Sender#hasReceiver}. */
@@ -108,8 +109,8 @@ public final class SharedSender implements AutoCloseable {
     }
 
     /** Pauses once. Each waiting thread needs a wait of its own, which its first pause makes. */
-    private Wait awaitRoom(@Nullable Wait begun, Duration timeout) {
-        Wait wait = begun != null ? begun : new Wait().begin(timeout);
+    private Backoff awaitRoom(@Nullable Backoff begun, Duration timeout) {
+        Backoff wait = begun != null ? begun : new Backoff().begin(timeout);
         sender.awaitRoom(wait);
         return wait;
     }

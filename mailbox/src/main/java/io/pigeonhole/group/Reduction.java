@@ -2,23 +2,10 @@ package io.pigeonhole.group;
 
 /** How {@link Group#allReduce} combines the ranks' values: in rank order, as Java's own operators do. */
 public enum Reduction {
+    /** The sum, as by {@code +}: a {@code long} wraps on overflow. */
     SUM,
+    /** The least value, as by {@code Math.min}: any NaN makes the result NaN. */
     MIN,
-    MAX;
-
-    long apply(long a, long b) {
-        return switch (this) {
-            case SUM -> a + b;
-            case MIN -> Math.min(a, b);
-            case MAX -> Math.max(a, b);
-        };
-    }
-
-    double apply(double a, double b) {
-        return switch (this) {
-            case SUM -> a + b;
-            case MIN -> Math.min(a, b);
-            case MAX -> Math.max(a, b);
-        };
-    }
+    /** The greatest value, as by {@code Math.max}: any NaN makes the result NaN. */
+    MAX
 }

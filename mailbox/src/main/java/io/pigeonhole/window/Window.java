@@ -1,10 +1,18 @@
 package io.pigeonhole.window;
 
-import static io.pigeonhole.window.Segment.indexOf;
-import static io.pigeonhole.window.Segment.within;
+import static io.pigeonhole.internal.window.OpenWindow.MAX_BYTES;
+import static io.pigeonhole.internal.window.Segment.indexOf;
+import static io.pigeonhole.internal.window.Segment.within;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.window.Copy;
+import io.pigeonhole.internal.window.OpenWindow;
+import io.pigeonhole.internal.window.Ownership;
+import io.pigeonhole.internal.window.PeerRegistration;
+import io.pigeonhole.internal.window.Registration;
+import io.pigeonhole.internal.window.Segment;
 import io.pigeonhole.layout.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,28 +44,29 @@ import org.jspecify.annotations.Nullable;
  * closed, or about 100 ms after it has died. No access takes a lock or makes a system call.
  */
 public final class Window implements AutoCloseable {
-    /** 16 TiB, which takes a quarter of the mappings that Linux allows a process by default. */
-    static final long MAX_BYTES = 1L << 44;
 
     private final WindowHandle handle;
     private final long byteSize;
-    private final Lease lease;
+    private final Registration registration;
 
     /** Null once closed, so that the collector can unmap the memory even if this object is kept. */
     private volatile Segment @Nullable [] segments;
 
-    Window(WindowHandle handle, Segment[] segments, Lease lease) {
-        this.handle = handle;
-        this.byteSize = handle.byteSize();
-        this.lease = lease;
-        this.segments = segments;
+    private Window(OpenWindow opened) {
+        this.byteSize = opened.byteSize();
+        this.registration = opened.registration();
+        this.segments = opened.segments();
+        this.handle = new WindowHandle(registration.id, byteSize, opened.path());
     }
 
     /**
      * Creates a file of zeros, private to this user and with all of its space reserved, and becomes its owner. The file
      * is best on a memory file system such as {@code /dev/shm}, and stays until it is {@linkplain #delete deleted}.
      *
+     * @param file the file to create, with any missing directories
      * @param bytes from 0 to 16 TiB
+     * @return the owner's window, which the caller closes
+     * @throws IllegalArgumentException if the size is out of range
      * @throws MailboxException if the file exists, in which case it is left as it is, or if there is no room
      */
     public static Window allocate(Path file, long bytes) {
@@ -65,9 +74,9 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException("a window has from 0 to " + MAX_BYTES + " bytes, not " + bytes);
         }
         try {
-            return Ownership.allocate(file, bytes);
+            return new Window(Ownership.allocate(file, bytes));
         } catch (IOException e) {
-            throw WindowFiles.failure("allocate", file, e);
+            throw Failures.cannot("allocate the window", file, e);
         }
     }
 
@@ -75,32 +84,41 @@ public final class Window implements AutoCloseable {
      * Becomes the owner of an existing file, with its present length and contents: any regular file, or a window whose
      * owner has closed or died. Earlier handles go stale. Holes stay holes, so leave the file system room for them.
      *
+     * @param file the file to expose
+     * @return the owner's window, which the caller closes
+     * @throws MailboxException if the file is missing, is not a regular file, or cannot be mapped
      * @throws MailboxBusyException if the file has a live owner
      */
     public static Window register(Path file) {
         try {
-            return Ownership.register(file);
+            return new Window(Ownership.register(file));
         } catch (IOException e) {
-            throw WindowFiles.failure("register", file, e);
+            throw Failures.cannot("register the window", file, e);
         }
     }
 
     /**
      * Opens a window as a peer, in any process, the owner's included.
      *
+     * @param handle the owner's {@link #handle}
+     * @return a peer's window, which the caller closes
+     * @throws MailboxException if the window's files are damaged, or this user may not use them
      * @throws WindowRevokedException if the owner has closed or died, or the window is not at the handle's path
      */
     public static Window open(WindowHandle handle) {
         try {
-            return PeerLease.open(handle);
+            return new Window(PeerRegistration.open(handle.path(), handle.id(), handle.byteSize()));
+        } catch (PeerRegistration.Ended e) {
+            throw new WindowRevokedException(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            throw WindowFiles.failure("open", handle.path(), e);
+            throw Failures.cannot("open the window", handle.path(), e);
         }
     }
 
     /**
      * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close.
      *
+     * @param file the window's data file
      * @return false if there was no such file
      * @throws MailboxBusyException if it has a live owner, this process included
      * @throws MailboxException if the file has never been a window, in which case it stays
@@ -109,27 +127,49 @@ public final class Window implements AutoCloseable {
         try {
             return Ownership.delete(file);
         } catch (IOException e) {
-            throw WindowFiles.failure("delete", file, e);
+            throw Failures.cannot("delete the window", file, e);
         }
     }
 
-    /** The address by which others open this window. */
+    /** {@return the address by which others open this window} */
     public WindowHandle handle() {
         return handle;
     }
 
-    /** The size in bytes. */
+    /** {@return the size in bytes} */
     public long byteSize() {
         return byteSize;
     }
 
-    /** Whether this object is open and the owner is alive and has not closed, right now. This makes system calls. */
-    public boolean isLive() {
-        lease.probe();
-        return segments != null && lease.stands();
+    /**
+     * Whether {@link #close} has been called on this object. Any thread may ask, and it makes no system call.
+     *
+     * @return false for an open window, even one whose owner has gone: {@link #isLive} tells that
+     */
+    public boolean isClosed() {
+        return segments == null;
     }
 
-    /** Copies {@code count} bytes into the window, starting with {@code src[from]}. */
+    /**
+     * {@return whether this object is open and the owner is alive and has not closed, right now} This makes system
+     * calls.
+     */
+    public boolean isLive() {
+        registration.patrol();
+        return segments != null && registration.stands();
+    }
+
+    /**
+     * Copies {@code count} bytes into the window, starting with {@code src[from]}.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, byte[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, count);
@@ -140,7 +180,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies from an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap. */
+    /**
+     * Copies from an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, ByteBuffer src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.limit());
         Segment[] mapped = enter(byteOffset, count);
@@ -151,7 +201,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} longs into the window, starting with {@code src[from]}. */
+    /**
+     * Copies {@code count} longs into the window, starting with {@code src[from]}.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many longs to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, long[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
@@ -162,7 +222,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} doubles into the window, bit for bit, starting with {@code src[from]}. */
+    /**
+     * Copies {@code count} doubles into the window, bit for bit, starting with {@code src[from]}.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param src the source
+     * @param from the first index in {@code src}
+     * @param count how many doubles to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void put(long byteOffset, double[] src, int from, int count) {
         Objects.checkFromIndexSize(from, count, src.length);
         Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
@@ -173,7 +243,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} bytes out of the window, to {@code dst[from]} and on. */
+    /**
+     * Copies {@code count} bytes out of the window, to {@code dst[from]} and on.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, byte[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, count);
@@ -184,7 +264,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies to an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap. */
+    /**
+     * Copies to an absolute index of a buffer, whose position is neither used nor moved. The ranges must not overlap.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many bytes to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, ByteBuffer dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.limit());
         Segment[] mapped = enter(byteOffset, count);
@@ -195,7 +285,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} longs out of the window, to {@code dst[from]} and on. */
+    /**
+     * Copies {@code count} longs out of the window, to {@code dst[from]} and on.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many longs to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, long[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
@@ -206,7 +306,17 @@ public final class Window implements AutoCloseable {
         }
     }
 
-    /** Copies {@code count} doubles out of the window, to {@code dst[from]} and on. */
+    /**
+     * Copies {@code count} doubles out of the window, to {@code dst[from]} and on.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param dst the destination
+     * @param from the first index in {@code dst}
+     * @param count how many doubles to copy
+     * @throws IndexOutOfBoundsException if either range is out of bounds
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void get(long byteOffset, double[] dst, int from, int count) {
         Objects.checkFromIndexSize(from, count, dst.length);
         Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
@@ -220,6 +330,14 @@ public final class Window implements AutoCloseable {
     /**
      * A new little-endian buffer over up to 1 GiB of the window, in place. Only this call is checked: the buffer goes on
      * reading and writing the file after the window is closed or revoked.
+     *
+     * @param byteOffset where the range starts in the window
+     * @param byteCount the length of the range
+     * @return a buffer whose index 0 is at the offset
+     * @throws IndexOutOfBoundsException if the range is not within the window
+     * @throws IllegalArgumentException if the range is longer than 1 GiB
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
      */
     public ByteBuffer view(long byteOffset, int byteCount) {
         Segment[] mapped = enter(byteOffset, byteCount);
@@ -230,23 +348,62 @@ public final class Window implements AutoCloseable {
         return mapped[indexOf(byteOffset)].memory.view(within(byteOffset), byteCount);
     }
 
-    /** Sets a flag. Whoever reads the value by {@link #getLongAcquire} sees all that this thread put before. */
+    /**
+     * Sets a flag. Whoever reads the value by {@link #getLongAcquire} sees all that this thread put before.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @param value the value to store
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public void putLongRelease(long byteOffset, long value) {
         memoryOfWord(byteOffset).putLongRelease(within(byteOffset), value); // [window-flag] release
     }
 
-    /** Polls a flag. Later gets see all that its writer put before setting it. */
+    /**
+     * Polls a flag. Later gets see all that its writer put before setting it.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @return the long's value
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public long getLongAcquire(long byteOffset) {
         return memoryOfWord(byteOffset).getLongAcquire(within(byteOffset)); // [window-flag] acquire
     }
 
-    /** Atomically replaces a long if it is as expected, and says whether it was. Ordered like a volatile access. */
+    /**
+     * Atomically replaces a long if it is as expected. Ordered like a volatile access.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @param expected the value that it must have
+     * @param value the value to store
+     * @return whether it was replaced
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public boolean compareAndSetLong(long byteOffset, long expected, long value) {
         // [window-atomic] release and acquire
         return memoryOfWord(byteOffset).compareAndSetLong(within(byteOffset), expected, value);
     }
 
-    /** Atomically adds to a long, and returns its earlier value. Ordered like a volatile access. */
+    /**
+     * Atomically adds to a long. Ordered like a volatile access.
+     *
+     * @param byteOffset where the long lies, a multiple of 8
+     * @param delta what to add
+     * @return its earlier value
+     * @throws IndexOutOfBoundsException if the long is not within the window
+     * @throws IllegalArgumentException if the offset is not a multiple of 8
+     * @throws IllegalStateException if this object is closed
+     * @throws WindowRevokedException if the owner has closed or died
+     */
     public long getAndAddLong(long byteOffset, long delta) {
         return memoryOfWord(byteOffset).getAndAddLong(within(byteOffset), delta); // [window-atomic] release and acquire
     }
@@ -258,7 +415,7 @@ public final class Window implements AutoCloseable {
     @Override
     public void close() {
         segments = null;
-        lease.release();
+        registration.release();
     }
 
     @Override
@@ -277,7 +434,7 @@ public final class Window implements AutoCloseable {
 
     private Segment[] enter(long byteOffset, long byteCount) {
         Segment[] mapped = segments;
-        if (mapped == null || !lease.stands()) {
+        if (mapped == null || !registration.stands()) {
             throw ended();
         }
         if ((byteOffset | byteCount) < 0 || byteCount > byteSize - byteOffset) {
@@ -289,7 +446,7 @@ public final class Window implements AutoCloseable {
     private RuntimeException ended() {
         return segments == null
                 ? new IllegalStateException(this + " is closed")
-                : new WindowRevokedException(this + " " + lease.whyEnded());
+                : new WindowRevokedException(this + " " + registration.whyEnded());
     }
 
     private IndexOutOfBoundsException outOfBounds(long byteOffset, long byteCount) {

@@ -1,17 +1,29 @@
 package io.pigeonhole.release;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.FINAL;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.pigeonhole.MailboxException;
+import java.nio.channels.FileLock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ImportRulesTest {
     private static final JavaClasses SHIPPED = new ClassFileImporter().importPackages("io.pigeonhole");
+    private static final DescribedPredicate<JavaClass> ERRORS = resideInAPackage("io.pigeonhole")
+            .and(assignableTo(MailboxException.class)
+                    .or(belongToAnyOf(MailboxException.class, MailboxException.Reason[].class)));
     private static final String[] EXPORTED = {
         "io.pigeonhole",
         "io.pigeonhole.window",
@@ -28,14 +40,26 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.layout")
                 .layer("protocol")
                 .definedBy("io.pigeonhole.protocol")
-                .layer("os")
-                .definedBy("io.pigeonhole.os")
+                .layer("files")
+                .definedBy("io.pigeonhole.internal.files")
+                .layer("waiting")
+                .definedBy("io.pigeonhole.internal.waiting")
+                .layer("bell")
+                .definedBy("io.pigeonhole.internal.waiting.bell")
+                .layer("window internals")
+                .definedBy("io.pigeonhole.internal.window")
+                .layer("liveness")
+                .definedBy("io.pigeonhole.internal.liveness")
+                .layer("mailbox internals")
+                .definedBy("io.pigeonhole.internal.mailbox")
+                .layer("errors")
+                .definedBy(ERRORS)
                 .layer("mailbox")
-                .definedBy("io.pigeonhole")
+                .definedBy(resideInAPackage("io.pigeonhole").and(not(ERRORS)))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
-                .definedBy("io.pigeonhole.group")
+                .definedBy("io.pigeonhole.group", "io.pigeonhole.internal.group..")
                 .layer("adapters")
                 .definedBy("io.pigeonhole.agrona", "io.pigeonhole.chronicle")
                 .layer("cli")
@@ -44,19 +68,37 @@ class ImportRulesTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("protocol")
                 .mayOnlyAccessLayers("layout")
-                .whereLayer("os")
-                .mayOnlyAccessLayers("layout")
+                .whereLayer("errors")
+                .mayNotAccessAnyLayer()
+                .whereLayer("waiting")
+                .mayOnlyAccessLayers("errors")
+                .whereLayer("files")
+                .mayOnlyAccessLayers("waiting", "errors", "layout")
+                .whereLayer("bell")
+                .mayOnlyAccessLayers("files")
+                .whereLayer("liveness")
+                .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
+                .whereLayer("mailbox internals")
+                .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
-                .mayOnlyAccessLayers("protocol", "os", "layout")
+                .mayOnlyAccessLayers(coreAnd("mailbox internals", "protocol"))
+                .whereLayer("window internals")
+                .mayOnlyAccessLayers(coreAnd())
                 .whereLayer("window")
-                .mayOnlyAccessLayers("mailbox", "os", "layout")
+                .mayOnlyAccessLayers(coreAnd("window internals"))
                 .whereLayer("group")
-                .mayOnlyAccessLayers("window", "mailbox", "os", "layout")
+                .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
-                .mayOnlyAccessLayers("mailbox")
+                .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group")
+                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting")
                 .check(SHIPPED);
+    }
+
+    /** What every shape of messaging may use, and these layers. */
+    private static String[] coreAnd(String... layers) {
+        return Stream.concat(Stream.of("liveness", "bell", "waiting", "files", "errors", "layout"), Stream.of(layers))
+                .toArray(String[]::new);
     }
 
     @Test
@@ -72,6 +114,17 @@ class ImportRulesTest {
                         "java.nio.file..",
                         "java.nio.channels..",
                         "java.util.concurrent.locks..")
+                .check(SHIPPED);
+    }
+
+    @Test
+    void mailboxesAndWindowsLeaveNapsAndFileLocksToTheCore() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.pigeonhole", "..window", "..internal.mailbox", "..internal.files")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(LockSupport.class, FileLock.class)
                 .check(SHIPPED);
     }
 

@@ -1,0 +1,90 @@
+package io.pigeonhole.cli.console;
+
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxTimeoutException;
+import java.io.IOException;
+
+/** Why a command ends early: one line for people, and an exit code for scripts. */
+public final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public static final int FAILED = 1;
+    public static final int USAGE = 2;
+    public static final int TIMED_OUT = 3;
+    static final int BUSY = 4;
+    public static final int NO_MAILBOX = 5;
+    public static final int CANNOT_START = 127;
+
+    private final int exitCode;
+
+    public Failure(String message) {
+        this(FAILED, message);
+    }
+
+    public Failure(int exitCode, String message) {
+        super(message);
+        this.exitCode = exitCode;
+    }
+
+    public static Failure usage(String message) {
+        return new Failure(USAGE, message);
+    }
+
+    public static Failure of(Throwable e) {
+        if (e instanceof Failure failure) {
+            return failure;
+        } else if (e instanceof MailboxException error) {
+            int code = e instanceof MailboxTimeoutException
+                    ? TIMED_OUT
+                    : e instanceof MailboxBusyException ? BUSY : FAILED;
+            return new Failure(code, describe(error));
+        }
+        return e instanceof IllegalArgumentException
+                ? usage(String.valueOf(e.getMessage()))
+                : new Failure(e.toString());
+    }
+
+    public static Failure cannot(String action, IOException e) {
+        return new Failure("cannot " + action + ": " + e.getMessage());
+    }
+
+    /** Prints a failure, and returns its exit code. */
+    public static int report(Throwable e) {
+        if (e instanceof Output.ReaderLeft) {
+            return 0;
+        }
+        Failure failure = of(e);
+        Output.note(failure.line());
+        return failure.exitCode;
+    }
+
+    public String line() {
+        return String.valueOf(getMessage());
+    }
+
+    /** The same failure, with a further clause. */
+    public Failure and(String clause) {
+        return new Failure(exitCode, line() + "; " + clause);
+    }
+
+    /** Where the library's remedy would name its methods, names the command's options. */
+    private static String describe(MailboxException e) {
+        return switch (e.reason()) {
+            case RECEIVER_ATTACHED -> e.problem() + "; close it, or stand by with --standby TIME";
+            case SENDER_NAME_TAKEN -> e.problem() + "; close it, or use another --name";
+            case NO_FREE_SLOT ->
+                e.problem() + "; close a sender, receive the messages, or create the mailbox with more --senders";
+            case OPTIONS_DIFFER ->
+                e.problem() + ", but the options say" + option(e, "senders", "--senders")
+                        + option(e, "slotBytes", "--slot-bytes") + option(e, "unixGroup", "--unix-group")
+                        + "; leave them out, or delete the mailbox first";
+            default -> String.valueOf(e.getMessage());
+        };
+    }
+
+    private static String option(MailboxException e, String key, String flag) {
+        String value = e.details().get(key);
+        return value == null ? "" : " " + flag + " " + value;
+    }
+}

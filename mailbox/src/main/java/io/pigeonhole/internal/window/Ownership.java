@@ -1,0 +1,160 @@
+package io.pigeonhole.internal.window;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.Draft;
+import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.MappedFile;
+import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.layout.WindowState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.UUID;
+
+/** The right to change a window's files, which one process has at a time: allocating, registering and deleting. */
+public final class Ownership implements AutoCloseable {
+
+    private final WindowFiles files;
+    private final OwnerLock owner;
+    private boolean createdState;
+    private boolean handedOver;
+
+    private Ownership(WindowFiles files, OwnerLock owner) {
+        this.files = files;
+
+        this.owner = owner;
+    }
+
+    public static OpenWindow allocate(Path path, long byteSize) throws IOException {
+        Path parent = path.toAbsolutePath().getParent();
+        if (parent != null) {
+            FileAccess.createPrivateDirectory(parent);
+        }
+        requireAbsent(path);
+        WindowFiles files = WindowFiles.resolve(path);
+        try (Ownership ownership = take(files)) {
+            requireAbsent(path);
+            WindowState state = ownership.prepareState();
+            try (Draft draft = new Draft(files.draft)) {
+                draft.create(byteSize, byteSize);
+                draft.linkAs(files.data);
+            }
+            return ownership.expose(state, byteSize);
+        }
+    }
+
+    public static OpenWindow register(Path path) throws IOException {
+        WindowFiles files = WindowFiles.resolve(path);
+        sizeOfData(files); // refuse before putting anything beside it
+        try (Ownership ownership = take(files)) {
+            return ownership.expose(ownership.prepareState(), sizeOfData(files));
+        }
+    }
+
+    public static boolean delete(Path path) throws IOException {
+        WindowFiles files;
+        try {
+            files = WindowFiles.resolve(path);
+        } catch (NoSuchFileException e) {
+            return false;
+        }
+        if (!Files.exists(files.locks) && !Files.exists(files.state) && !Files.exists(files.data)) {
+            return false;
+        }
+        try (Ownership ownership = take(files)) {
+            return ownership.deleteFiles();
+        }
+    }
+
+    /** Unless a window has taken over the lock, releases it, and leaves no files beside what never became a window. */
+    @Override
+    public void close() throws IOException {
+        if (handedOver) {
+            return;
+        }
+        try (owner) {
+            if (owner.file.isAt(files.locks)) {
+                Files.deleteIfExists(files.draft);
+                if (createdState || !files.hasState()) {
+                    files.deleteAllButData();
+                }
+            }
+        }
+    }
+
+    private static Ownership take(WindowFiles files) throws IOException {
+        files.checkLocks();
+        OwnerLock owner = OwnerLock.tryTake(files.locks, WindowState.OWNER_BYTE);
+        if (owner == null) {
+            throw new MailboxBusyException(
+                    "the window " + files.data + " has a live owner; close it there first, or open it by its handle");
+        }
+        return new Ownership(files, owner);
+    }
+
+    private WindowState prepareState() throws IOException {
+        if (!files.hasState()) {
+            createdState = true;
+            files.createState();
+        }
+        WindowState state = files.mapState();
+        Files.deleteIfExists(files.draft);
+        return state;
+    }
+
+    private OpenWindow expose(WindowState state, long byteSize) throws IOException {
+        Segment[] segments = Segment.map(MappedFile.at(files.data), byteSize);
+        long inode = FileId.inodeOf(files.data);
+        files.shareLikeData();
+        // Seeded by the system: JVMs that start together must not draw the same id. A version-4 UUID is never 0.
+        long id = UUID.randomUUID().getMostSignificantBits();
+        if (!owner.tryBeginEpoch(WindowState.aliveByte(id))) {
+            throw new MailboxException("another program has locked " + files.locks + "; stop it, then try again");
+        }
+        state.publish(id, byteSize, inode);
+        handedOver = true;
+        return new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, owner));
+    }
+
+    private boolean deleteFiles() throws IOException {
+        if (files.hasState()) {
+            WindowState state = files.mapState();
+            state.revoke(state.liveIdAcquire()); // a dead owner left its id
+        } else if (Files.exists(files.data)) {
+            throw new MailboxException(files.data + " is not a window, since " + files.state.getFileName()
+                    + " is not beside it; if you mean to, delete it as a plain file");
+        }
+        boolean existed = Files.deleteIfExists(files.data);
+        files.deleteAllButData();
+        return existed;
+    }
+
+    private static void requireAbsent(Path path) {
+        if (Files.isSymbolicLink(path) && !Files.exists(path)) {
+            throw new MailboxException(
+                    "cannot allocate the window " + path + ": it is a symbolic link to nothing; remove the link");
+        }
+        if (Files.exists(path, NOFOLLOW_LINKS)) {
+            throw new MailboxException("cannot allocate the window " + path + ": the file exists;"
+                    + " use Window.register to keep its contents, or Window.delete to discard them");
+        }
+    }
+
+    private static long sizeOfData(WindowFiles files) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(files.data, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new MailboxException(files.data + " is not a regular file, so it cannot be a window");
+        }
+        if (attributes.size() > OpenWindow.MAX_BYTES) {
+            throw new MailboxException(files.data + " has " + attributes.size() + " bytes and a window at most "
+                    + OpenWindow.MAX_BYTES + "; split the file");
+        }
+        return attributes.size();
+    }
+}
