@@ -1,10 +1,11 @@
 package io.pigeonhole;
 
 import io.pigeonhole.MailboxException.Reason;
+import io.pigeonhole.internal.directory.Kind;
+import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
-import io.pigeonhole.internal.mailbox.MailboxNames;
 import io.pigeonhole.internal.mailbox.ReceiverAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.waiting.Backoff;
@@ -83,7 +84,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if another user owns it
      */
     public static Path defaultDirectory() {
-        return MailboxNames.directory();
+        return Names.directory();
     }
 
     /**
@@ -95,7 +96,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if the default directory cannot be used
      */
     public static Path pathOf(String name) {
-        return MailboxNames.pathOf(name);
+        return Names.pathOf(Kind.MAILBOX, name);
     }
 
     /**
@@ -143,7 +144,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxBusyException if a live sender has the name, or no slot is free
      */
     public Sender sender(String name) {
-        MailboxNames.checkSenderName(name);
+        Names.checkPeerName("sender", name);
         return join(name);
     }
 

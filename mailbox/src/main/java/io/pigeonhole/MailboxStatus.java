@@ -1,21 +1,14 @@
 package io.pigeonhole;
 
-import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.directory.Look;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
-import io.pigeonhole.internal.mailbox.MailboxFiles;
-import io.pigeonhole.internal.mailbox.SlotsFile;
 import io.pigeonhole.layout.Geometry;
-import io.pigeonhole.layout.Header;
-import io.pigeonhole.layout.Ring;
+import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Signals;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one look at a mailbox found. Immutable, with nothing to close. Looking creates and writes nothing, and no sender
@@ -48,38 +41,20 @@ public final class MailboxStatus {
     private final long receiverPid;
     private final List<SlotStatus> slots;
 
-    /** Of a mailbox from an earlier boot, in which only the header can be trusted. */
-    private MailboxStatus(Path path, Geometry geometry) {
+    private MailboxStatus(Path path, Look<Geometry> look) throws IOException {
         this.path = path;
-        this.geometry = geometry;
-        this.fromEarlierBoot = true;
-        this.receiverState = ReceiverState.ABSENT;
-        this.receiverPid = 0;
-        this.slots = List.of();
-    }
-
-    private MailboxStatus(MailboxDirectory directory, SlotsFile file) throws IOException {
-        this.path = directory.path;
-        this.geometry = file.geometry();
-        this.fromEarlierBoot = false;
-        Signals signals = Geometry.signals(file.control());
-        List<SlotStatus.Occupant> occupants = new ArrayList<>();
-        try (LockFile locks = openLocks(directory, file.header())) { // for the probes alone: the walks can take long
-            MailboxFiles files = locks == null ? null : new MailboxFiles(directory, file, locks);
-            boolean alive = files != null && files.hasReceiver();
-            boolean asleep = (signals.flagAcquire() & Signals.SLEEPING) != 0;
-            this.receiverState = !alive ? ReceiverState.ABSENT : asleep ? ReceiverState.ASLEEP : ReceiverState.AWAKE;
-            this.receiverPid = signals.receiverPid();
-            for (int slot = 0; slot < geometry.senders(); slot++) {
-                if (Geometry.slotState(file.control(), slot).epoch() != 0) {
-                    occupants.add(SlotStatus.Occupant.of(slot, Geometry.senderLog(file.control(), slot), files));
-                }
-            }
-        }
+        this.geometry = look.data().geometry();
+        this.fromEarlierBoot = look.isFromEarlierBoot();
+        Signals signals = Geometry.signals(look.data().control());
+        boolean alive = look.isAlive(LockBytes.RECEIVER_ROLE, signals.receiverEpochAcquire());
+        boolean asleep = (signals.flagAcquire() & Signals.SLEEPING) != 0;
+        this.receiverState = !alive ? ReceiverState.ABSENT : asleep ? ReceiverState.ASLEEP : ReceiverState.AWAKE;
+        this.receiverPid = fromEarlierBoot ? 0 : signals.receiverPid();
         List<SlotStatus> used = new ArrayList<>();
-        for (SlotStatus.Occupant occupant : occupants) {
-            Ring ring = new Ring(file.file().map(geometry.slotOffset(occupant.slot()), geometry.slotBytes()));
-            used.add(new SlotStatus(occupant, ring, file.control()));
+        for (int slot = 0; slot < geometry.senders() && !fromEarlierBoot; slot++) {
+            if (Geometry.slotState(look.data().control(), slot).epoch() != 0) {
+                used.add(new SlotStatus(slot, look));
+            }
         }
         this.slots = List.copyOf(used);
     }
@@ -93,14 +68,8 @@ public final class MailboxStatus {
      */
     public static MailboxStatus of(Path directory) {
         MailboxDirectory mailbox = new MailboxDirectory(directory);
-        if (!exists(directory)) {
-            throw new MailboxException("there is no mailbox at " + mailbox.path);
-        }
-        try {
-            SlotsFile file = SlotsFile.read(mailbox.slots);
-            return file.isFromThisBoot()
-                    ? new MailboxStatus(mailbox, file)
-                    : new MailboxStatus(mailbox.path, file.geometry());
+        try (Look<Geometry> look = mailbox.look()) {
+            return new MailboxStatus(mailbox.path, look);
         } catch (IOException e) {
             throw mailbox.failure("look at", e);
         }
@@ -114,16 +83,7 @@ public final class MailboxStatus {
      * @throws MailboxException if this user may not look
      */
     public static boolean exists(Path directory) {
-        MailboxDirectory mailbox = new MailboxDirectory(directory);
-        try {
-            return !Files.isRegularFile(mailbox.path)
-                    && Files.readAttributes(mailbox.slots, BasicFileAttributes.class)
-                            .isRegularFile();
-        } catch (NoSuchFileException e) {
-            return false;
-        } catch (IOException e) {
-            throw mailbox.failure("look at", e);
-        }
+        return new MailboxDirectory(directory).exists();
     }
 
     /** {@return the mailbox's directory, as an absolute path} */
@@ -175,11 +135,5 @@ public final class MailboxStatus {
     @Override
     public String toString() {
         return path + " receiver=" + receiverState + " slots=" + slots;
-    }
-
-    /** Returns null for a copy of a mailbox that came without the file, and so has no peers. */
-    private static @Nullable LockFile openLocks(MailboxDirectory directory, Header header) throws IOException {
-        directory.checkIsCopy(header, "look at a copy of the mailbox's directory instead");
-        return Files.isRegularFile(directory.locks) ? LockFile.open(directory.locks) : null;
     }
 }

@@ -1,19 +1,19 @@
 package io.pigeonhole;
 
-import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.directory.Look;
 import io.pigeonhole.layout.Geometry;
-import io.pigeonhole.layout.Region;
+import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SenderLog;
 import io.pigeonhole.layout.SenderRecord;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.UnreadWalk;
+import java.io.IOException;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import org.jspecify.annotations.Nullable;
 
 /** One slot, as a {@link MailboxStatus} found it. Immutable. */
 public final class SlotStatus {
@@ -27,7 +27,9 @@ public final class SlotStatus {
         DEAD
     }
 
-    private final Occupant occupant;
+    private final int slot;
+    private final SenderRecord sender;
+    private final SenderState senderState;
     private final Ring ring;
     private final SlotState state;
     private final SenderLog senderLog;
@@ -38,11 +40,18 @@ public final class SlotStatus {
     private final long sentPosition;
     private final long handledPosition;
 
-    SlotStatus(Occupant occupant, Ring ring, Region control) {
-        this.occupant = occupant;
-        this.ring = ring;
-        this.state = Geometry.slotState(control, occupant.slot);
-        this.senderLog = Geometry.senderLog(control, occupant.slot);
+    SlotStatus(int slot, Look<Geometry> look) throws IOException {
+        Geometry geometry = look.data().geometry();
+        this.slot = slot;
+        this.ring = new Ring(look.data().mapped().map(geometry.slotOffset(slot), geometry.slotBytes()));
+        this.state = Geometry.slotState(look.data().control(), slot);
+        this.senderLog = Geometry.senderLog(look.data().control(), slot);
+        long probed = state.epoch();
+        boolean locked = look.isAlive(LockBytes.roleOf(slot), probed);
+        // Read after the probe: a sender marks itself closed before it unlocks, and one that has just joined is alive.
+        this.sender = senderLog.current();
+        boolean alive = locked || sender.epoch() != probed;
+        this.senderState = sender.closed() ? SenderState.CLOSED : alive ? SenderState.ALIVE : SenderState.DEAD;
         long messages = 0;
         long bytes = 0;
         long delivered = 0;
@@ -64,22 +73,22 @@ public final class SlotStatus {
 
     /** {@return the slot's number} */
     public int slot() {
-        return occupant.slot;
+        return slot;
     }
 
     /** {@return the latest sender's name, which is empty for an unnamed one} */
     public String senderName() {
-        return occupant.sender.name();
+        return sender.name();
     }
 
     /** {@return the latest sender's process id in its own namespace: a hint for people, and no proof of life} */
     public long senderPid() {
-        return occupant.sender.pid();
+        return sender.pid();
     }
 
     /** {@return what has become of the latest sender, by its lock} */
     public SenderState senderState() {
-        return occupant.state;
+        return senderState;
     }
 
     /**
@@ -140,20 +149,6 @@ public final class SlotStatus {
     public String toString() {
         return "slot=" + slot() + " name=" + senderName() + " sender=" + senderState() + " unread=" + unreadMessages
                 + (inService ? "" : " out of service");
-    }
-
-    /** A slot's latest sender and its fate. */
-    record Occupant(int slot, SenderRecord sender, SenderState state) {
-        /** Takes null for a mailbox that has no locks. */
-        static Occupant of(int slot, SenderLog senderLog, @Nullable MailboxFiles files) {
-            long probed = senderLog.current().epoch();
-            boolean locked = files != null && files.isSenderAlive(slot, probed);
-            // Read again: a sender marks itself closed before it unlocks, and one that has just joined is alive.
-            SenderRecord sender = senderLog.current();
-            boolean alive = locked || sender.epoch() != probed;
-            return new Occupant(
-                    slot, sender, sender.closed() ? SenderState.CLOSED : alive ? SenderState.ALIVE : SenderState.DEAD);
-        }
     }
 
     private final class Peek extends Spliterators.AbstractSpliterator<UnreadMessage> {

@@ -9,7 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxStatus.ReceiverState;
 import io.pigeonhole.SlotStatus.SenderState;
-import io.pigeonhole.internal.mailbox.SlotsFile;
+import io.pigeonhole.internal.directory.DataFile;
+import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SlotState;
@@ -272,8 +273,8 @@ class MailboxStatusTest {
         return slots.get(0);
     }
 
-    private SlotsFile file() throws IOException {
-        return SlotsFile.read(box.resolve("slots"));
+    private DataFile<Geometry> file() throws IOException {
+        return new MailboxDirectory(box).read();
     }
 
     private SlotState state() throws IOException {
@@ -281,7 +282,7 @@ class MailboxStatusTest {
     }
 
     private Ring ring() throws IOException {
-        return new Ring(file().file().map(file().geometry().slotOffset(0), SLOT_BYTES));
+        return new Ring(file().mapped().map(file().geometry().slotOffset(0), SLOT_BYTES));
     }
 
     private static List<String> texts(SlotStatus slot) {

@@ -9,20 +9,28 @@ package io.pigeonhole.layout;
  *   0        1024                 4096                       ^ on a page
  *
  *   an entry of the slot table: | SlotState | SenderLog |
+ *   in the header: the number of slots at 12, and their size at 16, in 32 bits each
  * </pre>
  *
  * @param senders the number of slots
  * @param slotBytes the capacity of each
  */
-public record Geometry(int senders, int slotBytes) {
+public record Geometry(int senders, int slotBytes) implements FileGeometry {
+    public static final Preamble PREAMBLE = new Preamble("PIGEONHL", 1);
     public static final int MAX_SENDERS = 1024;
     public static final int MIN_SLOT_BYTES = 4 << 10;
     public static final int MAX_SLOT_BYTES = 1 << 30;
 
+    private static final int SENDERS = Preamble.OWN_FIELDS;
+    private static final int SLOT_BYTES = SENDERS + Integer.BYTES;
     private static final int PAGE = 4096;
     private static final int SIGNALS = Header.BYTES;
     private static final int SLOT_TABLE = PAGE;
     private static final int ENTRY_BYTES = SlotState.BYTES + SenderLog.BYTES;
+
+    public static Geometry read(Region header) {
+        return new Geometry(header.getInt(SENDERS), header.getInt(SLOT_BYTES));
+    }
 
     public static boolean isValidSenders(int senders) {
         return senders >= 1 && senders <= MAX_SENDERS;
@@ -45,10 +53,18 @@ public record Geometry(int senders, int slotBytes) {
                 control.slice(entryOffset(slot) + SlotState.BYTES, SenderLog.BYTES), slotState(control, slot));
     }
 
+    @Override
+    public void write(Region header) {
+        header.putInt(SENDERS, senders);
+        header.putInt(SLOT_BYTES, slotBytes);
+    }
+
+    @Override
     public boolean isValid() {
         return isValidSenders(senders) && isValidSlotBytes(slotBytes);
     }
 
+    @Override
     public int controlBytes() {
         return (entryOffset(senders) + PAGE - 1) & -PAGE;
     }
@@ -57,8 +73,14 @@ public record Geometry(int senders, int slotBytes) {
         return controlBytes() + (long) slot * slotBytes;
     }
 
+    @Override
     public long fileBytes() {
         return slotOffset(senders);
+    }
+
+    @Override
+    public String toString() {
+        return senders + " senders and slots of " + slotBytes + " bytes";
     }
 
     private static int entryOffset(int slot) {

@@ -3,11 +3,11 @@ package io.pigeonhole.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * What a lock on each byte of a mailbox's {@code locks} file means. The file itself stays empty.
+ * What a lock on each byte of a directory's {@code locks} file means. The file itself stays empty.
  *
  * <pre>
- *   0                          resetting the mailbox after a reboot
- *   1 + role                   owner: role 0 is the receiver's, role 1 + i is slot i's
+ *   0                          resetting the file after a reboot
+ *   1 + role                   owner: in a mailbox, role 0 is the receiver's and role 1 + i is slot i's
  *   2^56 + role * 2^40 + epoch alive: the owner takes it before it publishes that epoch (mod 2^40)
  *   2^60 + hash(name) / 16     the live holder of a sender's name, by 64-bit FNV-1a
  *   2^62 and up                a shared lock on one random byte for each user of the file
@@ -19,7 +19,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public final class LockBytes {
     public static final long RESET = 0;
     public static final long OWNERS = 1;
-    public static final int ROLES = 1 + Geometry.MAX_SENDERS;
+    public static final int ROLES = 1 << 16;
     public static final int RECEIVER_ROLE = 0;
     public static final long USERS = 1L << 62;
     public static final long USER_BYTES = 1L << 61;

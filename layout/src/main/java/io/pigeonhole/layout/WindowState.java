@@ -17,23 +17,18 @@ import java.lang.invoke.VarHandle;
  */
 public final class WindowState {
     public static final int BYTES = 4096;
-    public static final int FORMAT_VERSION = 1;
+    public static final Preamble PREAMBLE = new Preamble("PIGEONWN", 1);
     public static final long REVOKED = 0;
     public static final long OWNER_BYTE = 0;
 
-    private static final long MAGIC = 0x4E574E4F45474950L;
     private static final int BYTE_SIZE = Preamble.BYTES;
     private static final int DATA_INODE = BYTE_SIZE + Long.BYTES;
     private static final int LIVE_ID = 128;
-
-    /** A zeroed state needs only this initialized, and starts out revoked. */
-    public final Preamble preamble;
 
     private final Region region;
 
     public WindowState(Region region) {
         this.region = region;
-        this.preamble = new Preamble(region, MAGIC, FORMAT_VERSION);
     }
 
     public static long aliveByte(long id) {
@@ -54,7 +49,7 @@ public final class WindowState {
     /** Replaces whatever registration there was. The caller holds the owner byte and the new id's alive byte. */
     public void publish(long id, long byteSize, long dataInode) {
         revoke(liveIdAcquire());
-        preamble.clearOptionalFeatures();
+        region.putLong(Preamble.OPTIONAL_FEATURES, 0);
         region.putLong(BYTE_SIZE, byteSize);
         region.putLong(DATA_INODE, dataInode);
         region.putLongRelease(LIVE_ID, id); // [window-id] release

@@ -171,13 +171,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void put(long byteOffset, byte[] src, int from, int count) {
-        Objects.checkFromIndexSize(from, count, src.length);
-        Segment[] mapped = enter(byteOffset, count);
-        if (count <= Copy.PART_BYTES) {
-            mapped[indexOf(byteOffset)].memory.putBytes(within(byteOffset), src, from, count);
-        } else {
-            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Byte.BYTES);
-        }
+        copy(Copy.PUT, byteOffset, src, src.length, from, count, Byte.BYTES);
     }
 
     /**
@@ -192,13 +186,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void put(long byteOffset, ByteBuffer src, int from, int count) {
-        Objects.checkFromIndexSize(from, count, src.limit());
-        Segment[] mapped = enter(byteOffset, count);
-        if (count <= Copy.PART_BYTES) {
-            mapped[indexOf(byteOffset)].memory.putBytes(within(byteOffset), src, from, count);
-        } else {
-            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Byte.BYTES);
-        }
+        copy(Copy.PUT, byteOffset, src, src.limit(), from, count, Byte.BYTES);
     }
 
     /**
@@ -213,13 +201,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void put(long byteOffset, long[] src, int from, int count) {
-        Objects.checkFromIndexSize(from, count, src.length);
-        Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
-        if (count <= Copy.PART_BYTES / Long.BYTES) {
-            mapped[indexOf(byteOffset)].put(within(byteOffset), src, from, count);
-        } else {
-            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Long.BYTES);
-        }
+        copy(Copy.PUT, byteOffset, src, src.length, from, count, Long.BYTES);
     }
 
     /**
@@ -234,13 +216,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void put(long byteOffset, double[] src, int from, int count) {
-        Objects.checkFromIndexSize(from, count, src.length);
-        Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
-        if (count <= Copy.PART_BYTES / Double.BYTES) {
-            mapped[indexOf(byteOffset)].put(within(byteOffset), src, from, count);
-        } else {
-            Copy.PUT.inParts(mapped, byteOffset, src, from, count, Double.BYTES);
-        }
+        copy(Copy.PUT, byteOffset, src, src.length, from, count, Double.BYTES);
     }
 
     /**
@@ -255,13 +231,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void get(long byteOffset, byte[] dst, int from, int count) {
-        Objects.checkFromIndexSize(from, count, dst.length);
-        Segment[] mapped = enter(byteOffset, count);
-        if (count <= Copy.PART_BYTES) {
-            mapped[indexOf(byteOffset)].memory.getBytes(within(byteOffset), dst, from, count);
-        } else {
-            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Byte.BYTES);
-        }
+        copy(Copy.GET, byteOffset, dst, dst.length, from, count, Byte.BYTES);
     }
 
     /**
@@ -276,13 +246,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void get(long byteOffset, ByteBuffer dst, int from, int count) {
-        Objects.checkFromIndexSize(from, count, dst.limit());
-        Segment[] mapped = enter(byteOffset, count);
-        if (count <= Copy.PART_BYTES) {
-            mapped[indexOf(byteOffset)].memory.getBytes(within(byteOffset), dst, from, count);
-        } else {
-            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Byte.BYTES);
-        }
+        copy(Copy.GET, byteOffset, dst, dst.limit(), from, count, Byte.BYTES);
     }
 
     /**
@@ -297,13 +261,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void get(long byteOffset, long[] dst, int from, int count) {
-        Objects.checkFromIndexSize(from, count, dst.length);
-        Segment[] mapped = enter(byteOffset, (long) count * Long.BYTES);
-        if (count <= Copy.PART_BYTES / Long.BYTES) {
-            mapped[indexOf(byteOffset)].get(within(byteOffset), dst, from, count);
-        } else {
-            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Long.BYTES);
-        }
+        copy(Copy.GET, byteOffset, dst, dst.length, from, count, Long.BYTES);
     }
 
     /**
@@ -318,13 +276,7 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void get(long byteOffset, double[] dst, int from, int count) {
-        Objects.checkFromIndexSize(from, count, dst.length);
-        Segment[] mapped = enter(byteOffset, (long) count * Double.BYTES);
-        if (count <= Copy.PART_BYTES / Double.BYTES) {
-            mapped[indexOf(byteOffset)].get(within(byteOffset), dst, from, count);
-        } else {
-            Copy.GET.inParts(mapped, byteOffset, dst, from, count, Double.BYTES);
-        }
+        copy(Copy.GET, byteOffset, dst, dst.length, from, count, Double.BYTES);
     }
 
     /**
@@ -421,6 +373,12 @@ public final class Window implements AutoCloseable {
     @Override
     public String toString() {
         return "the window " + handle.path();
+    }
+
+    /** Each caller passes constants and an exact type, so the JIT keeps only that caller's branch of the copy. */
+    private void copy(Copy way, long byteOffset, Object local, int length, int from, int count, int elementBytes) {
+        Objects.checkFromIndexSize(from, count, length);
+        way.run(enter(byteOffset, (long) count * elementBytes), byteOffset, local, from, count, elementBytes);
     }
 
     private Region memoryOfWord(long byteOffset) {

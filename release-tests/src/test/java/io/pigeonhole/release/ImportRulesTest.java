@@ -50,6 +50,8 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.window")
                 .layer("liveness")
                 .definedBy("io.pigeonhole.internal.liveness")
+                .layer("directory")
+                .definedBy("io.pigeonhole.internal.directory")
                 .layer("mailbox internals")
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
@@ -78,6 +80,8 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers("files")
                 .whereLayer("liveness")
                 .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
+                .whereLayer("directory")
+                .mayOnlyAccessLayers("liveness", "waiting", "files", "errors", "layout")
                 .whereLayer("mailbox internals")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
@@ -97,7 +101,9 @@ class ImportRulesTest {
 
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
-        return Stream.concat(Stream.of("liveness", "bell", "waiting", "files", "errors", "layout"), Stream.of(layers))
+        return Stream.concat(
+                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "layout"),
+                        Stream.of(layers))
                 .toArray(String[]::new);
     }
 

@@ -16,6 +16,7 @@ import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
 import io.pigeonhole.Sender;
 import io.pigeonhole.SenderEvent;
+import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.testing.Await;
@@ -99,7 +100,7 @@ class DamagedFileTest {
 
     @Test
     void aNewerVersionIsRefusedAndLeftAlone() throws IOException {
-        file.putInt(VERSION, Header.FORMAT_VERSION + 1);
+        file.putInt(VERSION, Geometry.PREAMBLE.version() + 1);
         assertRefused("upgrade");
     }
 

@@ -20,7 +20,6 @@ public final class Draft implements AutoCloseable {
 
     /** Creates it private and sparse. Only the first {@code allocatedBytes} may be touched until more is allocated. */
     public MappedFile create(long bytes, long allocatedBytes) throws IOException {
-        Host.requireWholeWords();
         FileAccess.createPrivateFile(path);
         MappedFile created = MappedFile.at(path);
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {

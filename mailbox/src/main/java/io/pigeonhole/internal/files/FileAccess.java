@@ -13,7 +13,6 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
 
 /** Who may use a file: its owner alone at first, and then perhaps a group. All by path, so no lock is dropped. */
 public final class FileAccess {
@@ -83,7 +82,9 @@ public final class FileAccess {
                 throw new IOException(
                         "this user must be in the group " + group.getName() + " and own " + path + " to share it", e);
             }
-            view(path).setPermissions(permissions(Files.isDirectory(path) ? "rwxrwx---" : "rw-rw----"));
+            view(path)
+                    .setPermissions(
+                            PosixFilePermissions.fromString(Files.isDirectory(path) ? "rwxrwx---" : "rw-rw----"));
         }
     }
 
@@ -103,11 +104,7 @@ public final class FileAccess {
         return Files.getFileAttributeView(path, PosixFileAttributeView.class);
     }
 
-    private static Set<PosixFilePermission> permissions(String text) {
-        return PosixFilePermissions.fromString(text);
-    }
-
     private static FileAttribute<?> attribute(String text) {
-        return PosixFilePermissions.asFileAttribute(permissions(text));
+        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
     }
 }

@@ -14,17 +14,14 @@ public final class FileId {
 
     /** A key for the device and inode, or null if there is no such file. */
     public static @Nullable Object keyOf(Path path) throws IOException {
-        try {
-            return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
-        } catch (NoSuchFileException e) {
-            return null;
-        }
+        BasicFileAttributes attributes = attributesOf(path);
+        return attributes == null ? null : attributes.fileKey();
     }
 
-    /** What is at this very path, even a symbolic link, or null if nothing is. */
-    public static @Nullable BasicFileAttributes attributesOf(Path path) throws IOException {
+    /** What is at this path, or null if nothing is. */
+    public static @Nullable BasicFileAttributes attributesOf(Path path, LinkOption... options) throws IOException {
         try {
-            return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return Files.readAttributes(path, BasicFileAttributes.class, options);
         } catch (NoSuchFileException e) {
             return null;
         }

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -55,18 +56,14 @@ public final class MappedFile {
 
     /** Whether the path still leads to this file, and the file has at least this length. */
     public boolean isInPlace(long bytes) throws IOException {
-        try {
-            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-            return key.equals(now.fileKey()) && now.size() >= bytes;
-        } catch (NoSuchFileException e) {
-            return false;
-        }
+        BasicFileAttributes now = FileId.attributesOf(path);
+        return now != null && key.equals(now.fileKey()) && now.size() >= bytes;
     }
 
     /** Refuses the file if its preamble asks for more than this release can do. */
-    public void requireReadable(Preamble preamble) {
-        if (!preamble.isReadable()) {
-            throw new MailboxException(path + " has " + preamble + "; upgrade Pigeonhole");
+    public void requireReadable(Preamble preamble, Region start) {
+        if (!preamble.canRead(start)) {
+            throw new MailboxException(path + " has " + preamble.describe(start) + "; upgrade Pigeonhole");
         }
     }
 
@@ -76,17 +73,7 @@ public final class MappedFile {
             throw noSpace(bytes, null);
         }
         try {
-            withChannel(offset + bytes, new Action<Long>() {
-                @Override
-                public Long run(FileChannel channel) throws IOException {
-                    ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
-                    long done = 0;
-                    while (done < bytes) {
-                        done += channel.write(zeros.clear().limit((int) Math.min(ZEROS, bytes - done)), offset + done);
-                    }
-                    return done;
-                }
-            });
+            withChannel(Access.ZERO, offset, bytes);
         } catch (IOException e) {
             throw lacksSpace(bytes) ? noSpace(bytes, e) : e;
         }
@@ -94,7 +81,8 @@ public final class MappedFile {
 
     /** Maps a part of the file, which must exist. */
     public Region map(long offset, int bytes) throws IOException {
-        return new Region(mapping(offset, bytes));
+        // An empty file may be some directory's locks, which must not be opened.
+        return new Region(bytes == 0 ? ByteBuffer.allocateDirect(0) : mapping(offset, bytes));
     }
 
     /** Maps an allocated part and faults its pages in, so that the first lap is as fast as the next. */
@@ -109,12 +97,7 @@ public final class MappedFile {
             Mapping known = MAPPINGS.get(part);
             MappedByteBuffer mapping = known == null ? null : known.get();
             if (mapping == null) {
-                mapping = withChannel(offset + bytes, new Action<MappedByteBuffer>() {
-                    @Override
-                    public MappedByteBuffer run(FileChannel channel) throws IOException {
-                        return channel.map(FileChannel.MapMode.READ_WRITE, offset, bytes);
-                    }
-                });
+                mapping = (MappedByteBuffer) withChannel(Access.MAP, offset, bytes);
                 MAPPINGS.put(part, new Mapping(this, mapping));
                 if (MAPPINGS.size() >= pruneAt) {
                     MAPPINGS.values().removeIf(reference -> reference.refersTo(null));
@@ -150,14 +133,16 @@ public final class MappedFile {
         }
     }
 
-    /** Runs an action to its end. An interrupt closes the channel, so it is put aside and the action starts again. */
-    private <T> T withChannel(long fileBytes, Action<T> action) throws IOException {
+    /** Runs an access to its end. An interrupt closes the channel, so it is put aside and the access starts again. */
+    private ByteBuffer withChannel(Access access, long offset, long bytes) throws IOException {
         boolean interrupted = Thread.interrupted();
         try {
             while (true) {
                 try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
-                    requireInPlace(fileBytes);
-                    return action.run(channel);
+                    requireInPlace(offset + bytes);
+                    return access == Access.MAP
+                            ? channel.map(MapMode.READ_WRITE, offset, bytes)
+                            : zero(channel, offset, bytes);
                 } catch (ClosedByInterruptException e) {
                     interrupted |= Thread.interrupted();
                 }
@@ -167,6 +152,14 @@ public final class MappedFile {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private static ByteBuffer zero(FileChannel channel, long offset, long bytes) throws IOException {
+        ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
+        for (long done = 0; done < bytes; ) {
+            done += channel.write(zeros.clear().limit((int) Math.min(ZEROS, bytes - done)), offset + done);
+        }
+        return zeros;
     }
 
     private void requireInPlace(long bytes) throws IOException {
@@ -199,8 +192,8 @@ public final class MappedFile {
         }
     }
 
-    /** Implemented by classes, not lambdas: linking each lambda would add milliseconds to a cold open. */
-    private interface Action<T> {
-        T run(FileChannel channel) throws IOException;
+    private enum Access {
+        MAP,
+        ZERO
     }
 }

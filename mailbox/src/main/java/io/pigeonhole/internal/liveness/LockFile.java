@@ -2,6 +2,7 @@ package io.pigeonhole.internal.liveness;
 
 import static io.pigeonhole.layout.LockBytes.USERS;
 import static io.pigeonhole.layout.LockBytes.USER_BYTES;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -41,15 +42,12 @@ public final class LockFile implements AutoCloseable, Watched {
 
     private final Object key;
     private final FileChannel channel;
-    private final CollectorRoot root;
     private @Nullable FileLock inUse;
     private int references;
 
     private LockFile(Path path, Object key) throws IOException {
-
         this.key = key;
         this.channel = FileChannel.open(path, READ, WRITE);
-        this.root = new CollectorRoot(this);
     }
 
     /**
@@ -67,22 +65,19 @@ public final class LockFile implements AutoCloseable, Watched {
             if (file == null) {
                 file = new LockFile(path, key);
                 OPEN.put(key, file);
+                CollectorRoot.hold(true);
             }
-            boolean usable = false;
-            try {
-                if (file.references++ == 0) {
-                    file.startUsing();
+            file.references++;
+            try (LockFile counted = file) {
+                if (counted.inUse == null) {
+                    counted.startUsing();
                 }
-                usable = file.inUse != null && key.equals(FileId.keyOf(path));
-            } finally {
-                if (!usable) {
-                    file.close();
+                if (counted.inUse == null || !counted.isAt(path)) {
+                    throw new NoSuchFileException(path.toString(), null, "being deleted");
                 }
+                counted.references++;
+                return counted;
             }
-            if (!usable) {
-                throw new NoSuchFileException(path.toString(), null, "being deleted");
-            }
-            return file;
         }
     }
 
@@ -100,7 +95,7 @@ public final class LockFile implements AutoCloseable, Watched {
 
     /** Whether the path is free or holds an empty file. Anything else is a stranger, and must be left alone. */
     public static boolean mayBeAt(Path path) throws IOException {
-        BasicFileAttributes attributes = FileId.attributesOf(path);
+        BasicFileAttributes attributes = FileId.attributesOf(path, NOFOLLOW_LINKS);
         return attributes == null || (attributes.isRegularFile() && attributes.size() == 0);
     }
 
@@ -135,7 +130,7 @@ public final class LockFile implements AutoCloseable, Watched {
             stopUsing();
             try (FileLock all = tryLock(USERS, USER_BYTES, false)) {
                 if (all == null) {
-                    startUsing(); // or until this is closed, other threads would take it for being deleted
+                    startUsing();
                     return false;
                 }
                 for (Path file : files) {
@@ -173,7 +168,7 @@ public final class LockFile implements AutoCloseable, Watched {
                 return false;
             }
             OPEN.remove(key);
-            root.remove();
+            CollectorRoot.hold(!OPEN.isEmpty());
             channel.close();
             return true;
         } catch (IOException e) {

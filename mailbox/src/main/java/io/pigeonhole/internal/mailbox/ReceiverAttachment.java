@@ -59,7 +59,7 @@ public final class ReceiverAttachment implements Guarded {
         if (bound == null) {
             files.checkInPlace();
             checkCurrent();
-            bound = Bell.bind(files.directory.bell, files.directory.slots);
+            bound = Bell.bind(files.directory.bell, files.directory.file);
             bell = bound;
         }
         return bound;

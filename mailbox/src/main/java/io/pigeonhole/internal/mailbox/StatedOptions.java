@@ -1,5 +1,6 @@
 package io.pigeonhole.internal.mailbox;
 
+import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.layout.Geometry;
 import java.util.HashMap;
 import java.util.Map;
@@ -7,26 +8,27 @@ import org.jspecify.annotations.Nullable;
 
 /** What a caller has said about a mailbox. A number that is {@link #UNSTATED}, or a null group, accepts any. */
 public record StatedOptions(
-        int senders, int slotBytes, @Nullable String group) {
+        int senders, int slotBytes, @Nullable String group) implements Wanted<Geometry> {
     public static final int UNSTATED = 0;
 
     private static final int DEFAULT_SENDERS = 32;
     private static final int DEFAULT_SLOT_BYTES = 1 << 20;
 
-    /** The geometry of a new mailbox. */
+    @Override
     public Geometry geometry() {
         return new Geometry(
                 senders == UNSTATED ? DEFAULT_SENDERS : senders,
                 slotBytes == UNSTATED ? DEFAULT_SLOT_BYTES : slotBytes);
     }
 
-    boolean accepts(Geometry geometry) {
+    @Override
+    public boolean accepts(Geometry geometry) {
         return (senders == UNSTATED || senders == geometry.senders())
                 && (slotBytes == UNSTATED || slotBytes == geometry.slotBytes());
     }
 
-    /** The stated options, by the names of their accessors. */
-    Map<String, String> details() {
+    @Override
+    public Map<String, String> details() {
         Map<String, String> details = new HashMap<>();
         if (senders != UNSTATED) {
             details.put("senders", Integer.toString(senders));

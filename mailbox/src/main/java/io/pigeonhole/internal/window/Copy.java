@@ -1,8 +1,6 @@
 package io.pigeonhole.internal.window;
 
-import java.nio.ByteBuffer;
-
-/** A long copy between a window and a caller's array or buffer. */
+/** A copy between a window and a caller's array or buffer. */
 public enum Copy {
     PUT,
     GET;
@@ -11,43 +9,19 @@ public enum Copy {
     public static final int PART_BYTES = 4 << 20;
 
     /** Copies a checked range in parts, each through the segment where it starts. */
-    public void inParts(Segment[] segments, long byteOffset, Object local, int from, int count, int elementBytes) {
+    public void run(Segment[] segments, long byteOffset, Object local, int from, int count, int elementBytes) {
         int perPart = PART_BYTES / elementBytes;
-        int done = 0;
-        while (done < count) {
-            int part = Math.min(perPart, count - done);
-            long start = byteOffset + (long) done * elementBytes;
-            Segment segment = segments[Segment.indexOf(start)];
-            if (this == PUT) {
-                put(segment, Segment.within(start), local, from + done, part);
-            } else {
-                get(segment, Segment.within(start), local, from + done, part);
-            }
-            done += part;
+        for (; count > perPart; count -= perPart, from += perPart, byteOffset += PART_BYTES) {
+            copyPart(segments[Segment.indexOf(byteOffset)], Segment.within(byteOffset), local, from, perPart);
         }
+        copyPart(segments[Segment.indexOf(byteOffset)], Segment.within(byteOffset), local, from, count);
     }
 
-    private static void put(Segment segment, int at, Object src, int from, int count) {
-        if (src instanceof byte[] bytes) {
-            segment.memory.putBytes(at, bytes, from, count);
-        } else if (src instanceof long[] longs) {
-            segment.put(at, longs, from, count);
-        } else if (src instanceof double[] doubles) {
-            segment.put(at, doubles, from, count);
+    private void copyPart(Segment segment, int at, Object local, int from, int count) {
+        if (this == PUT) {
+            segment.put(at, local, from, count);
         } else {
-            segment.memory.putBytes(at, (ByteBuffer) src, from, count);
-        }
-    }
-
-    private static void get(Segment segment, int at, Object dst, int from, int count) {
-        if (dst instanceof byte[] bytes) {
-            segment.memory.getBytes(at, bytes, from, count);
-        } else if (dst instanceof long[] longs) {
-            segment.get(at, longs, from, count);
-        } else if (dst instanceof double[] doubles) {
-            segment.get(at, doubles, from, count);
-        } else {
-            segment.memory.getBytes(at, (ByteBuffer) dst, from, count);
+            segment.get(at, local, from, count);
         }
     }
 }

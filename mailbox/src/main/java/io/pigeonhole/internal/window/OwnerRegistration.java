@@ -13,11 +13,6 @@ final class OwnerRegistration extends Registration {
     }
 
     @Override
-    public void patrol() {
-        // an owner that can ask is alive
-    }
-
-    @Override
     public String whyEnded() {
         return "was taken from this owner, which had lost its lock; never open, copy or delete a .window-locks file";
     }

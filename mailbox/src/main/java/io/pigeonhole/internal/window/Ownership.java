@@ -19,7 +19,6 @@ import java.util.UUID;
 
 /** The right to change a window's files, which one process has at a time: allocating, registering and deleting. */
 public final class Ownership implements AutoCloseable {
-
     private final WindowFiles files;
     private final OwnerLock owner;
     private boolean createdState;
@@ -27,7 +26,6 @@ public final class Ownership implements AutoCloseable {
 
     private Ownership(WindowFiles files, OwnerLock owner) {
         this.files = files;
-
         this.owner = owner;
     }
 

@@ -22,9 +22,9 @@ public abstract sealed class Registration implements Watched permits OwnerRegist
         return fault == null && state.liveIdAcquire() == id;
     }
 
-    /** Looks for the faults that only a system call can find. */
+    /** Looks for the faults that only a system call can find. An owner that can ask has none. */
     @Override
-    public abstract void patrol();
+    public void patrol() {}
 
     /** Why it no longer stands, and the remedy. */
     public abstract String whyEnded();

@@ -37,8 +37,7 @@ public final class Segment {
         for (int i = 0; i < segments.length; i++) {
             long start = (long) i * STRIDE;
             int bytes = (int) Math.min(byteSize - start, Integer.MAX_VALUE);
-            // An empty file may be a mailbox's locks, which must not be opened.
-            segments[i] = new Segment(bytes == 0 ? new Region(ByteBuffer.allocateDirect(0)) : file.map(start, bytes));
+            segments[i] = new Segment(file.map(start, bytes));
         }
         return segments;
     }
@@ -52,19 +51,27 @@ public final class Segment {
         return (int) byteOffset & (STRIDE - 1);
     }
 
-    public void put(int at, long[] src, int from, int count) {
-        longs[at % Long.BYTES].put(at / Long.BYTES, src, from, count);
+    void put(int at, Object src, int from, int count) {
+        if (src instanceof byte[] array) {
+            memory.putBytes(at, array, from, count);
+        } else if (src instanceof long[] array) {
+            longs[at % Long.BYTES].put(at / Long.BYTES, array, from, count);
+        } else if (src instanceof double[] array) {
+            doubles[at % Double.BYTES].put(at / Double.BYTES, array, from, count);
+        } else {
+            memory.putBytes(at, (ByteBuffer) src, from, count);
+        }
     }
 
-    public void get(int at, long[] dst, int from, int count) {
-        longs[at % Long.BYTES].get(at / Long.BYTES, dst, from, count);
-    }
-
-    public void put(int at, double[] src, int from, int count) {
-        doubles[at % Double.BYTES].put(at / Double.BYTES, src, from, count);
-    }
-
-    public void get(int at, double[] dst, int from, int count) {
-        doubles[at % Double.BYTES].get(at / Double.BYTES, dst, from, count);
+    void get(int at, Object dst, int from, int count) {
+        if (dst instanceof byte[] array) {
+            memory.getBytes(at, array, from, count);
+        } else if (dst instanceof long[] array) {
+            longs[at % Long.BYTES].get(at / Long.BYTES, array, from, count);
+        } else if (dst instanceof double[] array) {
+            doubles[at % Double.BYTES].get(at / Double.BYTES, array, from, count);
+        } else {
+            memory.getBytes(at, (ByteBuffer) dst, from, count);
+        }
     }
 }

@@ -1,5 +1,7 @@
 package io.pigeonhole.internal.window;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
@@ -76,12 +78,10 @@ final class WindowFiles {
         if (!Files.exists(state)) {
             FileAccess.createPrivateFile(state);
         }
-        byte[] bytes = new byte[WindowState.BYTES];
-        Region page = new Region(ByteBuffer.allocateDirect(bytes.length));
-        new WindowState(page).preamble.initialize();
-        page.getBytes(0, bytes, 0, bytes.length);
+        ByteBuffer page = ByteBuffer.allocate(WindowState.BYTES);
+        WindowState.PREAMBLE.write(page);
         try (RandomAccessFile file = new RandomAccessFile(state.toFile(), "rw")) {
-            file.write(bytes);
+            file.write(page.array());
         }
     }
 
@@ -90,12 +90,12 @@ final class WindowFiles {
             throw stranger(state);
         }
         MappedFile file = MappedFile.at(state);
-        WindowState mapped = new WindowState(file.map(0, WindowState.BYTES));
-        if (!mapped.preamble.hasMagic()) {
+        Region page = file.map(0, WindowState.BYTES);
+        if (!WindowState.PREAMBLE.hasMagic(page)) {
             throw stranger(state);
         }
-        file.requireReadable(mapped.preamble);
-        return mapped;
+        file.requireReadable(WindowState.PREAMBLE, page);
+        return new WindowState(page);
     }
 
     /** A group that may write the data may use the window. */
@@ -116,7 +116,7 @@ final class WindowFiles {
 
     /** The size of one of the files beside the data, or -1 if it is missing. */
     private long sizeOf(Path file) throws IOException {
-        BasicFileAttributes attributes = FileId.attributesOf(file);
+        BasicFileAttributes attributes = FileId.attributesOf(file, NOFOLLOW_LINKS);
         if (attributes != null && !attributes.isRegularFile()) {
             throw stranger(file);
         }

@@ -1,4 +1,4 @@
-package io.pigeonhole.internal.mailbox;
+package io.pigeonhole.internal.directory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,12 +11,12 @@ import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
-/** The rules for names, and the directory of the mailboxes that have one. */
-public final class MailboxNames {
+/** The rules for names, and the directory that holds whatever is opened by name. */
+public final class Names {
     private static final String VARIABLE = "PIGEONHOLE_DIR";
     private static final int MAX_FILE_NAME_BYTES = 255;
 
-    private MailboxNames() {}
+    private Names() {}
 
     public static Path directory() {
         try {
@@ -39,27 +39,29 @@ public final class MailboxNames {
         }
     }
 
-    public static Path pathOf(String name) {
+    public static Path pathOf(Kind kind, String name) {
         if (name.indexOf('/') >= 0) {
             throw new IllegalArgumentException(
-                    "the mailbox name '" + name + "' has a slash; use a plain name, or open it as a Path");
+                    "the " + kind.noun + " name '" + name + "' has a slash; use a plain name, or open it as a Path");
         }
         if (name.isBlank() || name.equals(".") || name.equals("..") || name.indexOf('\0') >= 0) {
-            throw new IllegalArgumentException("'" + name + "' cannot name a mailbox; use a file name, such as orders");
+            throw new IllegalArgumentException(
+                    "'" + name + "' cannot name a " + kind.noun + "; use a file name, such as orders");
         }
-        checkLength("mailbox", name, MAX_FILE_NAME_BYTES);
+        checkLength(kind.noun, name, MAX_FILE_NAME_BYTES);
         return directory().resolve(name);
     }
 
-    public static void checkSenderName(String name) {
+    /** Checks the name of a peer, such as a "sender". */
+    public static void checkPeerName(String peer, String name) {
         if (name.isEmpty()) {
             throw new IllegalArgumentException(
-                    "the sender name is empty; give a name, or leave it out for an unnamed sender");
+                    "the " + peer + " name is empty; give a name, or leave it out for an unnamed " + peer);
         }
         if (!UTF_8.newEncoder().canEncode(name)) {
-            throw new IllegalArgumentException("the sender name '" + name + "' has half of a surrogate pair");
+            throw new IllegalArgumentException("the " + peer + " name '" + name + "' has half of a surrogate pair");
         }
-        checkLength("sender", name, SenderLog.MAX_NAME_BYTES);
+        checkLength(peer, name, SenderLog.MAX_NAME_BYTES);
     }
 
     private static void checkLength(String kind, String name, int limit) {
