@@ -11,7 +11,8 @@ import org.agrona.DirectBuffer;
 /**
  * Several messages that arrive all or not at all, even if the sender dies. The receiver sees nothing until
  * {@link #commit}, and then handles them as ordinary messages, in order. {@link #close} drops a batch that was not
- * committed. A batch belongs to the thread that is using its sender.
+ * committed. If an {@code add} throws, its message is left out and the batch stays open, so let the exception close the
+ * batch unless the rest make sense without it. A batch belongs to the thread that is using its sender.
  *
  * <pre>{@code
  * try (Batch batch = sender.batch(2, bid.length + ask.length, timeout)) {
@@ -50,7 +51,8 @@ public final class Batch implements AutoCloseable {
     /**
      * Copies a message into the batch. The offset is absolute: the buffer's position is neither used nor moved.
      *
-     * @return the position that the message will have once the batch is committed
+     * @return the position that the message will have once the batch is committed. In a batch that is dropped it
+     *     means nothing
      * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened
      *     for. The batch stays open, without the message
      * @throws IllegalStateException if the batch has ended, or has an open claim
@@ -108,7 +110,8 @@ public final class Batch implements AutoCloseable {
     /**
      * Sends every message that was added, and ends the batch.
      *
-     * @return the last message's position, for {@link Sender#awaitHandled}, or 0 if the batch has no message
+     * @return the last message's position, for {@link Sender#awaitHandled}. A batch with no message returns 0,
+     *     which is not a position
      * @throws IllegalStateException if the batch has ended, or has an open claim
      */
     public long commit() {

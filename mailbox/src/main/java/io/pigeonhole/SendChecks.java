@@ -54,7 +54,7 @@ final class SendChecks {
     /** The room that a batch reserves, which is within the ring's limit. */
     static int roomForBatch(int messages, int bytes, Ring ring, SenderAttachment attachment) {
         long room = BatchWriter.roomFor(messages, bytes);
-        if (messages < 1 || bytes < 0 || room > ring.maxFrameBytes()) {
+        if (messages < 1 || bytes < 0 || bytes > ring.maxMessageBytes() || room > ring.maxFrameBytes()) {
             throw badBatch(messages, bytes, ring, attachment);
         }
         return (int) room;
@@ -65,11 +65,14 @@ final class SendChecks {
             return new IllegalArgumentException("a batch needs maxMessages of 1 or more and maxBytes of 0 or more, not "
                     + messages + " and " + bytes);
         }
+        if (bytes > ring.maxMessageBytes() && messages == 1) {
+            return badLength(bytes, ring.maxMessageBytes(), attachment);
+        }
         long room = BatchWriter.roomFor(messages, bytes);
         return new IllegalArgumentException("a batch of " + messages + " messages and " + bytes + " bytes may take "
                 + room + " bytes with its framing, above the limit of " + ring.maxFrameBytes() + " in "
                 + attachment.files
-                + ", about a quarter of a slot; " + remedy(room - Frame.LINE));
+                + ", about a quarter of a slot; " + remedy(Math.max(bytes, room - Frame.LINE)));
     }
 
     private static String remedy(long payloadBytes) {

@@ -122,6 +122,21 @@ class BatchTest extends MailboxFixture {
     }
 
     @Test
+    void noBatchHoldsAMessageAboveTheLimit() {
+        Sender sender = mailbox.sender();
+        int limit = sender.maxMessageBytes();
+        for (int bytes = limit + 1; bytes <= limit + 2 * Frame.LINE; bytes++) {
+            int asked = bytes;
+            assertFails(IllegalArgumentException.class, () -> sender.tryBatch(1, asked), "withSlotBytes(8192)");
+            assertFails(IllegalArgumentException.class, () -> sender.tryBatch(2, asked), "withSlotBytes(8192)");
+        }
+        Batch batch = sender.tryBatch(1, limit);
+        batch.add(0, new byte[limit], 0, limit);
+        batch.commit();
+        assertEquals(1, mailbox.receiver().poll(message -> assertEquals(limit, message.length())));
+    }
+
+    @Test
     void aFullSlotRefusesTheWholeBatchUntilTheReceiverMakesRoom() throws InterruptedException {
         Sender sender = mailbox.sender();
         int sent = fill(sender);

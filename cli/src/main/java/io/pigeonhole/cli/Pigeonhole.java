@@ -72,6 +72,8 @@ public final class Pigeonhole {
             code = args.length == 0 ? printUsage() : commandLine().execute(args);
         } catch (OutOfMemoryError e) {
             code = Failure.report(new Failure("out of memory; raise the heap, as in JDK_JAVA_OPTIONS=-Xmx1g"));
+        } catch (ExceptionInInitializerError e) { // a bad pigeonhole.memory
+            code = Failure.report(new Failure(String.valueOf(e.getException().getMessage())));
         } catch (RuntimeException | InternalError e) { // the latter is how the JVM reports a truncated mapping
             code = Failure.report(e);
         }

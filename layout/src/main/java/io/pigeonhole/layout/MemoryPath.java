@@ -54,8 +54,11 @@ public enum MemoryPath {
                 && exists("sun.misc.Unsafe")) {
             return SUN_UNSAFE;
         }
-        boolean flagged = Object.class.getModule().isExported(UNSAFE_PACKAGE, DirectBuffer.class.getModule());
-        return flagged && exists("org.agrona.UnsafeApi") ? AGRONA_UNSAFE : BUFFER;
+        return exists("org.agrona.UnsafeApi") && agronaHasItsFlag() ? AGRONA_UNSAFE : BUFFER;
+    }
+
+    private static boolean agronaHasItsFlag() {
+        return Object.class.getModule().isExported(UNSAFE_PACKAGE, DirectBuffer.class.getModule());
     }
 
     private static boolean isLittleEndianAndUnaligned(String processor) {

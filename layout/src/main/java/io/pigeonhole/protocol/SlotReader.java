@@ -14,7 +14,7 @@ import java.lang.invoke.VarHandle;
  * <p>A word that cannot be right takes the slot out of service, and the reader then finds nothing.
  */
 public final class SlotReader {
-    private static final int MAX_CHUNK = 64 << 10;
+    private static final int MAX_CHUNK = 16 << 10;
     private static final int IDLE_CHUNK = 4 * LINE;
     private static final int MAX_WATCHED = 5 * LINE;
 

@@ -35,9 +35,9 @@ final class TrialResources implements AutoCloseable {
         stopIfRemoved();
         ProcessBuilder builder = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:-UsePerfData", // a killed JVM would leave that file behind
                 "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED", // what this jar's manifest gives this process
                 "-Dpigeonhole.memory=" + (Mailbox.usesRawAddresses() ? "raw" : "buffer"),
+                "-XX:-UsePerfData", // a killed JVM would leave that file behind
                 "-cp",
                 System.getProperty("java.class.path"),
                 Peer.class.getName(),
