@@ -1,8 +1,8 @@
 package io.pigeonhole;
 
-import static io.pigeonhole.SendChecks.checkRange;
+import static io.pigeonhole.internal.mailbox.SendChecks.checkRange;
 
-import io.pigeonhole.layout.PayloadCopy;
+import io.pigeonhole.internal.mailbox.SendChecks;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.BatchWriter;
 import java.nio.ByteBuffer;
@@ -21,22 +21,17 @@ import org.agrona.DirectBuffer;
  * }
  * }</pre>
  */
-public final class Batch implements AutoCloseable {
+public final class Batch extends PayloadWriter implements AutoCloseable {
     private final Sender sender;
     private final BatchWriter writer;
-    private final Ring ring;
-    private final ByteBuffer ringForAgrona;
-    private final Claim claim;
     private boolean open;
     private int messagesLeft;
     private int bytesLeft;
 
     Batch(Sender sender, BatchWriter writer, Ring ring) {
+        super(ring);
         this.sender = sender;
         this.writer = writer;
-        this.ring = ring;
-        this.ringForAgrona = ring.view(0, ring.capacity());
-        this.claim = new Claim(new OwnClaim(), ring);
     }
 
     /** Returns whether the slot had room. */
@@ -57,39 +52,21 @@ public final class Batch implements AutoCloseable {
      */
     public long add(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        int at = take(tag, length);
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            writer.skip(length);
-            throw e;
-        }
+        copy(take(tag, length), src, offset, length);
         return writer.commit(tag, length, length);
     }
 
     /** As {@link #add(int, ByteBuffer, int, int)}, from an array. */
     public long add(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
-        int at = take(tag, length);
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            writer.skip(length);
-            throw e;
-        }
+        copy(take(tag, length), src, offset, length);
         return writer.commit(tag, length, length);
     }
 
     /** As {@link #add(int, ByteBuffer, int, int)}, from an Agrona buffer. */
     public long add(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        int at = take(tag, length);
-        try {
-            src.getBytes(offset, ringForAgrona, at, length);
-        } catch (RuntimeException | Error e) {
-            writer.skip(length);
-            throw e;
-        }
+        copy(take(tag, length), src, offset, length);
         return writer.commit(tag, length, length);
     }
 
@@ -163,15 +140,13 @@ public final class Batch implements AutoCloseable {
                                 + (length < 0 ? "" : "; open it with a larger maxBytes"));
     }
 
-    private final class OwnClaim implements Claim.Owner {
-        @Override
-        public long commit(int tag, int length, int claimedLength) {
-            return writer.commit(tag, length, claimedLength);
-        }
+    @Override
+    long commit(int tag, int length, int claimedLength) {
+        return writer.commit(tag, length, claimedLength);
+    }
 
-        @Override
-        public void abort(int claimedLength) {
-            writer.skip(claimedLength);
-        }
+    @Override
+    void abort(int claimedLength) {
+        writer.skip(claimedLength);
     }
 }

@@ -7,7 +7,7 @@ import java.util.Objects;
 /**
  * Room in a slot to write one message in place. The receiver sees nothing until {@link #commit}, and {@link #close}
  * aborts a claim that was not committed. Offsets count from the start of the payload, numbers are little-endian, and
- * bytes that you do not write hold whatever was there.
+ * bytes that you do not write hold whatever was there. A claim belongs to the thread that is using its sender.
  *
  * <pre>{@code
  * try (Claim claim = sender.tryClaim(ORDER, 16)) {
@@ -19,10 +19,10 @@ import java.util.Objects;
  */
 public final class Claim implements AutoCloseable {
     /** What a claim was taken from: a sender or a batch. */
-    interface Owner {
-        long commit(int tag, int length, int claimedLength);
+    abstract static class Owner {
+        abstract long commit(int tag, int length, int claimedLength);
 
-        void abort(int claimedLength);
+        abstract void abort(int claimedLength);
     }
 
     private static final int ENDED = -1;
@@ -51,7 +51,12 @@ public final class Claim implements AutoCloseable {
         return capacity != ENDED;
     }
 
-    /** The length that was claimed. */
+    /**
+     * Tells how much may be written.
+     *
+     * @return the length that was claimed
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public int capacity() {
         if (capacity == ENDED) {
             throw new IllegalStateException("the claim has been committed or closed; call tryClaim again");
@@ -59,66 +64,160 @@ public final class Claim implements AutoCloseable {
         return capacity;
     }
 
+    /**
+     * Writes a byte.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param value what to write
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the value does not lie within the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putByte(int offset, byte value) {
         memory.putByte(at(offset, Byte.BYTES), value);
         return this;
     }
 
+    /**
+     * Writes a little-endian short.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param value what to write
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the value does not lie within the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putShort(int offset, short value) {
         memory.putShort(at(offset, Short.BYTES), value);
         return this;
     }
 
+    /**
+     * Writes a little-endian int.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param value what to write
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the value does not lie within the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putInt(int offset, int value) {
         memory.putInt(at(offset, Integer.BYTES), value);
         return this;
     }
 
+    /**
+     * Writes a little-endian long.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param value what to write
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the value does not lie within the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putLong(int offset, long value) {
         memory.putLong(at(offset, Long.BYTES), value);
         return this;
     }
 
+    /**
+     * Writes a little-endian float.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param value what to write
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the value does not lie within the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putFloat(int offset, float value) {
         return putInt(offset, Float.floatToRawIntBits(value));
     }
 
+    /**
+     * Writes a little-endian double.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param value what to write
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the value does not lie within the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putDouble(int offset, double value) {
         return putLong(offset, Double.doubleToRawLongBits(value));
     }
 
+    /**
+     * Copies from an array.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param src holds the bytes
+     * @param srcOffset where they start in {@code src}
+     * @param length how many to copy
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the range is not within both {@code src} and the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putBytes(int offset, byte[] src, int srcOffset, int length) {
         Objects.checkFromIndexSize(srcOffset, length, src.length);
         memory.putBytes(at(offset, length), src, srcOffset, length);
         return this;
     }
 
-    /** Copies from an absolute offset of the buffer, whose position is neither used nor moved. */
+    /**
+     * Copies from a buffer.
+     *
+     * @param offset where to write, from the start of the payload
+     * @param src holds the bytes; its position is neither used nor moved
+     * @param srcOffset where they start in {@code src}
+     * @param length how many to copy
+     * @return this claim
+     * @throws IndexOutOfBoundsException if the range is not within both {@code src} and the claim
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public Claim putBytes(int offset, ByteBuffer src, int srcOffset, int length) {
         Objects.checkFromIndexSize(srcOffset, length, src.limit());
         memory.putBytes(at(offset, length), src, srcOffset, length);
         return this;
     }
 
-    /** A new little-endian buffer over exactly the claimed bytes, in place. Do not use it after the claim ends. */
+    /**
+     * Views the claimed bytes in place. Do not use the view after the claim ends.
+     *
+     * @return a new little-endian buffer over exactly those bytes
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public ByteBuffer asByteBuffer() {
         return memory.view(start, capacity());
     }
 
     /**
-     * The whole slot, for adapters that must not allocate: the same buffer each time. The claim starts at
-     * {@link #slotOffset}. Nothing stops a write outside it, which would damage other messages.
+     * Views the whole slot, for adapters that must not allocate. The claim starts at {@link #slotOffset}. Nothing stops
+     * a write outside it, which would damage other messages.
+     *
+     * @return the same buffer each time
      */
     public ByteBuffer slotBuffer() {
         return slotBuffer;
     }
 
-    /** Where the claim starts in {@link #slotBuffer}. */
+    /**
+     * Finds the claim in {@link #slotBuffer}.
+     *
+     * @return the index of its first byte
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public int slotOffset() {
         return at(0, 0);
     }
 
-    /** Sends the first {@code length} bytes, or adds them to the claim's batch, and returns the message's position. */
+    /**
+     * Sends the start of the claim, or adds it to the claim's batch, and ends the claim.
+     *
+     * @param length how many bytes to send, from 0 to {@link #capacity}
+     * @return the message's position
+     * @throws IllegalArgumentException if the length is out of range; the claim stays open
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public long commit(int length) {
         int claimed = capacity();
         if (length < 0 || length > claimed) {

@@ -3,39 +3,38 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.waiting.bell.Bell;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.SlotReader;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
-final class Dispatcher {
+final class Dispatcher implements Sleeper.Source<MessageHandler> {
     /** The most that one poll takes from one slot. */
     static final int BATCH = 256;
 
-    private final ReceiverAttachment attachment;
+    final ReceiverAttachment attachment;
     private final CloseGuard guard;
     private final Signals signals;
     private final Sweep sweep;
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
-    private final List<SlotReader> readers = new ArrayList<>();
     private final @Nullable Message[] messages;
     private long changes;
     private boolean deferred;
     private @Nullable SlotReader failed;
     private long failedPosition;
 
-    Dispatcher(ReceiverAttachment attachment, CloseGuard guard, Sweep sweep, ReceiverOptions options) {
+    Dispatcher(ReceiverAttachment attachment, CloseGuard guard, ReceiverOptions options) {
         this.attachment = attachment;
         this.guard = guard;
-        this.sweep = sweep;
+        this.sweep = new Sweep(attachment.flag);
         this.signals = attachment.files.signals;
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
@@ -65,7 +64,7 @@ final class Dispatcher {
             attachNewSlots();
         }
         if (tracker != null) {
-            tracker.update(); // first, so that a handler that keeps throwing hides no event
+            tracker.update(changes); // first, so that a handler that keeps throwing hides no event
         }
         SlotReader last = sweep.begin();
         if (last == null || limit == 0 || guard.isClosed()) {
@@ -85,25 +84,47 @@ final class Dispatcher {
         return handled;
     }
 
-    /** Whether a peer has joined or left since the last poll. */
-    boolean hasChanges() {
-        return signals.changesAcquire() != changes;
-    }
-
-    /** Whether a handler has deferred a message since {@link #forgetDeferred}. */
-    boolean hasDeferred() {
-        return deferred;
-    }
-
-    void forgetDeferred() {
+    @Override
+    public int poll(MessageHandler handler) {
         deferred = false;
+        int handled = poll(handler, Integer.MAX_VALUE);
+        if (handled == 0) {
+            guard.checkOpen();
+        }
+        return handled == 0 && deferred ? GIVE_UP : handled;
+    }
+
+    @Override
+    public boolean announceSleep() {
+        return sweep.announceSleep();
+    }
+
+    /** The bit of a slot that is not attached yet was lowered with no look at it, hence the test for changes. */
+    @Override
+    public boolean trySleep() {
+        return sweep.trySleep() && !hasChanges();
+    }
+
+    @Override
+    public void lookAtAll() {
+        sweep.lookAtAll();
+    }
+
+    @Override
+    public Bell bindBell() throws IOException {
+        attachment.files.checkInPlace();
+        attachment.checkCurrent();
+        return Bell.bind(attachment.files.directory.bell, attachment.files.directory.slots);
+    }
+
+    /** Whether a peer has joined or left since the last poll. */
+    private boolean hasChanges() {
+        return signals.changesAcquire() != changes;
     }
 
     void commit() {
         attachment.checkCurrent();
-        for (int i = 0; i < readers.size(); i++) {
-            readers.get(i).commit();
-        }
+        sweep.commitAll();
     }
 
     boolean skipFailed() {
@@ -172,9 +193,6 @@ final class Dispatcher {
             }
         }
         changes = seen;
-        if (tracker != null) {
-            tracker.noteChange();
-        }
     }
 
     private void attach(int slot) {
@@ -184,7 +202,6 @@ final class Dispatcher {
             SlotState state = files.state(slot);
             SlotReader reader = new SlotReader(slot, ring, state);
             messages[slot] = new Message(reader, ring, state, files.senderLog(slot));
-            readers.add(reader);
             sweep.add(reader);
             if (tracker != null) {
                 tracker.add(reader);

@@ -10,8 +10,9 @@ import java.nio.ByteOrder;
 import java.util.Objects;
 
 /**
- * A message, in place in its sender's slot. It and its views are valid only during {@link MessageHandler#onMessage}:
- * copy what you want to keep. Offsets count from the start of the payload, and numbers are little-endian.
+ * A message, in place in its sender's slot. It and its views are valid only during {@link MessageHandler#onMessage},
+ * on its thread: copy what you want to keep. Offsets count from the start of the payload, and numbers are
+ * little-endian.
  */
 public final class Message {
     private static final int ENDED = -1;
@@ -51,31 +52,56 @@ public final class Message {
         return true;
     }
 
-    /** The length of the payload in bytes. */
+    /**
+     * Measures the payload.
+     *
+     * @return its length in bytes
+     * @throws IllegalStateException if the handler has returned
+     */
     public int length() {
         checkValid();
         return length;
     }
 
-    /** The tag that the sender gave. */
+    /**
+     * Reads the tag.
+     *
+     * @return what the sender gave, from 0 to {@link Sender#MAX_TAG}
+     * @throws IllegalStateException if the handler has returned
+     */
     public int tag() {
         checkValid();
         return reader.tag();
     }
 
-    /** The number of the sender's slot. With {@link #position} it identifies the message within one {@link Mailbox#id}. */
+    /**
+     * Tells where the message lies. With {@link #position} that identifies it within one {@link Mailbox#id}.
+     *
+     * @return the number of the sender's slot
+     * @throws IllegalStateException if the handler has returned
+     */
     public int slot() {
         checkValid();
         return reader.slot();
     }
 
-    /** What the sender's {@code send} returned. */
+    /**
+     * Tells the message's place in its slot.
+     *
+     * @return what the sender's {@code send} returned
+     * @throws IllegalStateException if the handler has returned
+     */
     public long position() {
         checkValid();
         return reader.messagePosition();
     }
 
-    /** The sender's name, which is empty for an unnamed one. */
+    /**
+     * Tells who sent the message.
+     *
+     * @return the sender's name, which is empty for an unnamed one
+     * @throws IllegalStateException if the handler has returned
+     */
     public String senderName() {
         checkValid();
         if (sender.epoch() != state.epoch()) {
@@ -85,74 +111,164 @@ public final class Message {
     }
 
     /**
-     * Whether a handler may have seen this message before: one that threw, or one in an earlier receiver that died or
-     * closed before the message counted as handled. If false, none has, apart from those that deferred it.
+     * Tells whether a handler may have seen this message before: one that threw, or one in an earlier receiver that
+     * died or closed before the message counted as handled.
+     *
+     * @return false if none has, apart from those that deferred it
+     * @throws IllegalStateException if the handler has returned
      */
     public boolean mayBeRepeat() {
         checkValid();
         return reader.isRepeat();
     }
 
-    /** Leaves this message for a later poll. Its sender's later messages wait behind it, and other senders' do not. */
+    /**
+     * Leaves this message for a later poll. Its sender's later messages wait behind it, and other senders' do not.
+     *
+     * @throws IllegalStateException if the handler has returned
+     */
     public void defer() {
         checkValid();
         deferred = true;
     }
 
+    /**
+     * Reads a byte.
+     *
+     * @param offset where to read, from the start of the payload
+     * @return the value
+     * @throws IndexOutOfBoundsException if the value does not lie within the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public byte getByte(int offset) {
         return memory.getByte(at(offset, Byte.BYTES));
     }
 
+    /**
+     * Reads a little-endian short.
+     *
+     * @param offset where to read, from the start of the payload
+     * @return the value
+     * @throws IndexOutOfBoundsException if the value does not lie within the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public short getShort(int offset) {
         return memory.getShort(at(offset, Short.BYTES));
     }
 
+    /**
+     * Reads a little-endian int.
+     *
+     * @param offset where to read, from the start of the payload
+     * @return the value
+     * @throws IndexOutOfBoundsException if the value does not lie within the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public int getInt(int offset) {
         return memory.getInt(at(offset, Integer.BYTES));
     }
 
+    /**
+     * Reads a little-endian long.
+     *
+     * @param offset where to read, from the start of the payload
+     * @return the value
+     * @throws IndexOutOfBoundsException if the value does not lie within the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public long getLong(int offset) {
         return memory.getLong(at(offset, Long.BYTES));
     }
 
+    /**
+     * Reads a little-endian float.
+     *
+     * @param offset where to read, from the start of the payload
+     * @return the value
+     * @throws IndexOutOfBoundsException if the value does not lie within the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public float getFloat(int offset) {
         return Float.intBitsToFloat(getInt(offset));
     }
 
+    /**
+     * Reads a little-endian double.
+     *
+     * @param offset where to read, from the start of the payload
+     * @return the value
+     * @throws IndexOutOfBoundsException if the value does not lie within the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public double getDouble(int offset) {
         return Double.longBitsToDouble(getLong(offset));
     }
 
+    /**
+     * Copies to an array.
+     *
+     * @param offset where to read, from the start of the payload
+     * @param dst takes the bytes
+     * @param dstOffset where they go in {@code dst}
+     * @param length how many to copy
+     * @throws IndexOutOfBoundsException if the range is not within both the payload and {@code dst}
+     * @throws IllegalStateException if the handler has returned
+     */
     public void getBytes(int offset, byte[] dst, int dstOffset, int length) {
         memory.getBytes(at(offset, length), dst, dstOffset, length);
     }
 
-    /** Copies to an absolute offset of the buffer, whose position is neither used nor moved. */
+    /**
+     * Copies to a buffer.
+     *
+     * @param offset where to read, from the start of the payload
+     * @param dst takes the bytes; its position is neither used nor moved
+     * @param dstOffset where they go in {@code dst}
+     * @param length how many to copy
+     * @throws IndexOutOfBoundsException if the range is not within both the payload and {@code dst}
+     * @throws IllegalStateException if the handler has returned
+     */
     public void getBytes(int offset, ByteBuffer dst, int dstOffset, int length) {
         memory.getBytes(at(offset, length), dst, dstOffset, length);
     }
 
-    /** A copy of the payload. */
+    /**
+     * Copies the payload.
+     *
+     * @return a new array, which outlasts the handler
+     * @throws IllegalStateException if the handler has returned
+     */
     public byte[] toByteArray() {
         byte[] copy = new byte[length()];
         getBytes(0, copy, 0, copy.length);
         return copy;
     }
 
-    /** A new read-only, little-endian buffer over exactly the payload, in place. */
+    /**
+     * Views the payload in place, until the handler returns.
+     *
+     * @return a new read-only, little-endian buffer over exactly the payload
+     * @throws IllegalStateException if the handler has returned
+     */
     public ByteBuffer asByteBuffer() {
         return memory.view(start, length()).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /**
-     * The whole slot, read-only, for adapters that must not allocate: the same buffer for each message of a slot. The
-     * payload starts at {@link #slotOffset}.
+     * Views the whole slot, for adapters that must not allocate. The payload starts at {@link #slotOffset}.
+     *
+     * @return the same read-only buffer for each message of a slot
      */
     public ByteBuffer slotBuffer() {
         return slotBuffer;
     }
 
-    /** Where the payload starts in {@link #slotBuffer}. */
+    /**
+     * Finds the payload in {@link #slotBuffer}.
+     *
+     * @return the index of its first byte
+     * @throws IllegalStateException if the handler has returned
+     */
     public int slotOffset() {
         checkValid();
         return start;

@@ -2,8 +2,7 @@ package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.Backoff;
-import io.pigeonhole.protocol.Sweep;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.Objects;
@@ -14,17 +13,15 @@ import java.util.Objects;
  */
 public final class Receiver implements AutoCloseable {
     final CloseGuard guard;
-    private final ReceiverAttachment attachment;
     private final Dispatcher dispatcher;
-    private final Sleeper sleeper;
+    private final Sleeper<MessageHandler> sleeper;
 
     Receiver(ReceiverAttachment attachment, ReceiverOptions options) {
-        Sweep sweep = new Sweep(attachment.flag);
-        this.attachment = attachment;
         this.guard = new CloseGuard(
                 attachment, " was called from inside a handler or from two threads; let the first call return");
-        this.dispatcher = new Dispatcher(attachment, guard, sweep, options);
-        this.sleeper = new Sleeper(attachment, guard, sweep, dispatcher, options);
+        this.dispatcher = new Dispatcher(attachment, guard, options);
+        this.sleeper = new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy);
+        attachment.own(sleeper);
     }
 
     /**
@@ -76,9 +73,7 @@ public final class Receiver implements AutoCloseable {
         Objects.requireNonNull(timeout, "timeout");
         guard.enter();
         try {
-            dispatcher.forgetDeferred();
-            int handled = dispatcher.poll(handler, Integer.MAX_VALUE);
-            return handled > 0 ? handled : sleeper.await(handler, Backoff.nanos(timeout));
+            return sleeper.await(handler, timeout);
         } finally {
             guard.exit();
         }
@@ -171,6 +166,6 @@ public final class Receiver implements AutoCloseable {
 
     @Override
     public String toString() {
-        return attachment.toString();
+        return dispatcher.attachment.toString();
     }
 }

@@ -1,18 +1,12 @@
 package io.pigeonhole;
 
-import static io.pigeonhole.SendChecks.checkRange;
+import static io.pigeonhole.internal.mailbox.SendChecks.checkRange;
 
-import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.SendChecks;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Frame;
-import io.pigeonhole.layout.PayloadCopy;
-import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.Signals;
-import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.BatchWriter;
-import io.pigeonhole.protocol.GlobalFlag;
-import io.pigeonhole.protocol.SlotWriter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
@@ -26,107 +20,161 @@ import org.jspecify.annotations.Nullable;
  * <p>Each message has a tag from 0 to {@link #MAX_TAG}, whose meaning is yours, and a position, which grows with each
  * message in the slot.
  */
-public final class Sender implements AutoCloseable {
+public final class Sender extends SendSteps implements AutoCloseable {
     /** What {@code trySend} returns when the slot has no room. Nothing was sent. */
     public static final long FULL = -1;
 
     /** The largest tag. */
     public static final int MAX_TAG = Frame.MAX_TAG;
 
-    private static final int NO_ROOM = SlotWriter.FULL;
-
-    final CloseGuard guard;
-    private final SenderAttachment attachment;
-    private final SlotWriter writer;
-    private final SlotState state;
-    private final Ring ring;
-    private final ByteBuffer ringForAgrona;
-    private final GlobalFlag flag;
-    private final long bit;
-    private final long epoch;
-    private final int maxMessageBytes;
-    private final Claim claim;
     private final Batch batch;
-    private final Backoff wait = new Backoff();
     private @Nullable SharedSender shared;
 
     Sender(SenderAttachment attachment) {
-        this.attachment = attachment;
-        this.guard = new CloseGuard(
-                attachment,
-                " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first");
-        this.state = attachment.state;
-        this.writer = new SlotWriter(attachment.ring, state, attachment.start);
-        this.ring = attachment.ring;
-        this.ringForAgrona = ring.view(0, ring.capacity());
-        this.flag = new GlobalFlag(attachment.files.signals);
-        this.bit = Signals.bitOf(attachment.slot);
-        this.epoch = attachment.epoch;
-        this.maxMessageBytes = attachment.ring.maxMessageBytes();
-        this.claim = new Claim(new OwnClaim(), ring);
+        super(attachment);
         this.batch = new Batch(this, new BatchWriter(writer, ring), ring);
     }
 
     /**
-     * Sends a message if there is room. It never waits. The offset is absolute: the buffer's position is neither used
-     * nor moved.
+     * Sends a message from a buffer if there is room. It never waits.
      *
-     * @return the message's position, above 0, or {@link #FULL}
-     * @throws IllegalArgumentException if the tag is out of range or the length is above {@link #maxMessageBytes}
-     * @throws MailboxException if the slot is out of service
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload; its position is neither used nor moved
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
     }
 
-    /** As {@link #trySend(int, ByteBuffer, int, int)}, from an array. */
+    /**
+     * Sends a message from an array if there is room. It never waits.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
     public long trySend(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
     }
 
-    /** As {@link #trySend(int, ByteBuffer, int, int)}, from an Agrona buffer. */
+    /**
+     * Sends a message from an Agrona buffer if there is room. It never waits.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
     }
 
-    /** Sends a message with tag 0, waiting for room for as long as it takes, and returns its position. */
+    /**
+     * Sends a message with tag 0, waiting for room for as long as it takes.
+     *
+     * @param payload the whole message
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if it is longer than {@link #maxMessageBytes}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(byte[] payload) {
         return send(0, payload, 0, payload.length, Backoff.FOREVER);
     }
 
     /**
-     * Sends a message, waiting for room, and returns its position.
+     * Sends a message from a buffer, waiting for room.
      *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload; its position is neither used nor moved
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
      * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
         checkRange(src, offset, length);
-        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
+        return publish(tag, copy(reserve(tag, length, timeout), src, offset, length));
     }
 
-    /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
+    /**
+     * Sends a message from an array, waiting for room.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
         checkRange(src, offset, length);
-        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
+        return publish(tag, copy(reserve(tag, length, timeout), src, offset, length));
     }
 
-    /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
+    /**
+     * Sends a message from an Agrona buffer, waiting for room.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
         checkRange(src, offset, length);
-        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
+        return publish(tag, copy(reserve(tag, length, timeout), src, offset, length));
     }
 
     /**
      * Reserves room to write a message in place. Nothing else can be sent until the claim is committed or closed. All
      * of the room stays taken until the receiver passes it, even after a short commit or an abort.
      *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param maxLength the most bytes that will be written
      * @return this sender's one reused claim, or null if the slot has no room
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public @Nullable Claim tryClaim(int tag, int maxLength) {
         int at = tryReserve(tag, maxLength);
@@ -136,7 +184,14 @@ public final class Sender implements AutoCloseable {
     /**
      * As {@link #tryClaim}, waiting for room.
      *
-     * @throws MailboxTimeoutException if the slot stayed full
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param maxLength the most bytes that will be written
+     * @param timeout how long to wait for room
+     * @return this sender's one reused claim
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public Claim claim(int tag, int maxLength, Duration timeout) {
         return claim.open(tag, reserve(tag, maxLength, timeout), maxLength);
@@ -151,7 +206,8 @@ public final class Sender implements AutoCloseable {
      * @return this sender's one reused batch, or null if the slot has no room
      * @throws IllegalArgumentException giving the limit, if such a batch can never fit. Its payloads, with 71 bytes for
      *     each message, may take a quarter of the slot
-     * @throws MailboxException if the slot is out of service
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public @Nullable Batch tryBatch(int maxMessages, int maxBytes) {
         int room = SendChecks.roomForBatch(maxMessages, maxBytes, ring, attachment);
@@ -166,23 +222,34 @@ public final class Sender implements AutoCloseable {
     /**
      * As {@link #tryBatch}, waiting for room.
      *
-     * @throws MailboxTimeoutException if the slot stayed full
+     * @param maxMessages the most messages that will be added, at least 1
+     * @param maxBytes the most that their payloads will add up to
+     * @param timeout how long to wait for room
+     * @return this sender's one reused batch
+     * @throws IllegalArgumentException giving the limit, if such a batch can never fit
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public Batch batch(int maxMessages, int maxBytes, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
         if (tryBatch(maxMessages, maxBytes) == null) {
             wait.begin(timeout);
             do {
-                awaitRoom(wait);
+                attachment.awaitRoom(wait);
             } while (tryBatch(maxMessages, maxBytes) == null);
         }
         return batch;
     }
 
     /**
-     * Whether a receiver has handled the message at this position, and so all before it.
+     * Asks whether a receiver has handled a message, and so all before it. It never waits.
      *
-     * @throws IllegalArgumentException if the position is {@link #FULL}, or beyond the last message sent
+     * @param position what a send returned
+     * @return true once the handler has returned or, with manual commit, the receiver has committed
+     * @throws IllegalArgumentException if the position is {@link Sender#FULL}, or beyond the last message sent
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public boolean isHandled(long position) {
         guard.checkOpen();
@@ -199,34 +266,44 @@ public final class Sender implements AutoCloseable {
     /**
      * Waits until {@link #isHandled} is true.
      *
+     * @param position what a send returned
+     * @param timeout how long to wait
+     * @throws IllegalArgumentException if the position is {@link Sender#FULL}, or beyond the last message sent
+     * @throws IllegalStateException if this sender is closed
      * @throws MailboxTimeoutException saying whether the receiver is absent or only slow; the message stays
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public void awaitHandled(long position, Duration timeout) {
         awaitHandled(position, wait.begin(timeout));
     }
 
-    /** Whether a receiver is alive now, even a stopped one. This makes a system call. */
+    /**
+     * Probes the receiver's lock, by a system call.
+     *
+     * @return whether a receiver is alive now, even a stopped one
+     * @throws IllegalStateException if this sender is closed
+     */
     public boolean hasReceiver() {
         guard.checkOpen();
         return attachment.files.hasReceiver();
     }
 
-    /** The largest payload: a quarter of the slot. */
+    /** {@return the largest payload, which is a quarter of the slot} */
     public int maxMessageBytes() {
         return maxMessageBytes;
     }
 
-    /** The number of this sender's slot. */
+    /** {@return the number of this sender's slot} */
     public int slot() {
         return attachment.slot;
     }
 
-    /** This sender's name, which is empty for an unnamed one. */
+    /** {@return this sender's name, which is empty for an unnamed one} */
     public String name() {
         return attachment.name;
     }
 
-    /** Whether this, or its mailbox, has been closed. Any thread may ask. */
+    /** {@return whether this, or its mailbox, has been closed} Any thread may ask. */
     public boolean isClosed() {
         return guard.isClosed();
     }
@@ -253,124 +330,9 @@ public final class Sender implements AutoCloseable {
         return shared;
     }
 
-    void awaitRoom(Backoff pace) {
-        if (!pace.pauseOn(attachment.files)) {
-            throw timeout("slot " + attachment.slot + " of " + attachment.files + " is still full after " + pace);
-        }
-    }
-
     void awaitHandled(long position, Backoff pace) {
         while (!isHandled(position)) {
-            if (!pace.pauseOn(attachment.files)) {
-                throw timeout("the message at " + position + " in slot " + attachment.slot + " of " + attachment.files
-                        + " is still not handled after " + pace);
-            }
-        }
-    }
-
-    /** Returns the payload's offset, and then stays inside the guard until {@link #end}; or {@link #NO_ROOM}. */
-    private int tryReserve(int tag, int length) {
-        SendChecks.checkTag(tag);
-        if (length < 0 || length > maxMessageBytes) {
-            throw SendChecks.badLength(length, maxMessageBytes, attachment);
-        }
-        guard.enter();
-        int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
-        if (at == NO_ROOM) {
-            refuse();
-        }
-        return at;
-    }
-
-    private int reserve(int tag, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        int at = tryReserve(tag, length);
-        if (at == NO_ROOM) {
-            wait.begin(timeout);
-            do {
-                awaitRoom(wait);
-                at = tryReserve(tag, length);
-            } while (at == NO_ROOM);
-        }
-        return at;
-    }
-
-    /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
-    private void refuse() {
-        guard.exit();
-        checkHeld();
-    }
-
-    private long copyAndPublish(int at, int tag, ByteBuffer src, int offset, int length) {
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length));
-    }
-
-    private long copyAndPublish(int at, int tag, byte[] src, int offset, int length) {
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length));
-    }
-
-    private long copyAndPublish(int at, int tag, DirectBuffer src, int offset, int length) {
-        try {
-            src.getBytes(offset, ringForAgrona, at, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length));
-    }
-
-    private void abort(int claimedLength) {
-        guard.adopt();
-        writer.abort(claimedLength);
-        end(0);
-    }
-
-    /** Tells the receiver of what was published, and leaves the guard. */
-    long end(long position) {
-        try {
-            if (flag.raise(bit)) {
-                attachment.ringBell();
-            }
-            return position;
-        } finally {
-            guard.exit();
-        }
-    }
-
-    private void checkHeld() {
-        if (!state.isHeldBy(epoch)) {
-            guard.checkOpen();
-            throw attachment.lost();
-        }
-    }
-
-    private MailboxTimeoutException timeout(String what) {
-        return new MailboxTimeoutException(
-                what + (hasReceiver() ? ": the receiver is attached but slow" : ": no receiver is attached"));
-    }
-
-    private final class OwnClaim implements Claim.Owner {
-        @Override
-        public long commit(int tag, int length, int claimedLength) {
-            guard.adopt();
-            return end(writer.commit(tag, length, claimedLength));
-        }
-
-        @Override
-        public void abort(int claimedLength) {
-            Sender.this.abort(claimedLength);
+            attachment.awaitHandled(position, pace);
         }
     }
 }

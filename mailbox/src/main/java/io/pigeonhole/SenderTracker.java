@@ -15,7 +15,7 @@ final class SenderTracker {
     private final MailboxFiles files;
     private final SenderListener listener;
     private final @Nullable Watch[] watches;
-    private boolean changed;
+    private long seenChanges = -1;
     private long probeAt = System.nanoTime();
 
     SenderTracker(MailboxFiles files, SenderListener listener) {
@@ -37,24 +37,21 @@ final class SenderTracker {
         }
     }
 
-    void noteChange() {
-        changed = true;
-    }
-
     void beforeMessage(int slot) {
         Objects.requireNonNull(watches[slot]).catchUp();
     }
 
-    void update() {
+    /** Takes the count of changes as it was when the slots were last attached. */
+    void update(long changes) {
         long now = System.nanoTime();
         boolean probe = now - probeAt >= 0;
-        if (probe || changed) {
+        if (probe || changes != seenChanges) {
             for (Watch watch : watches) {
                 if (watch != null) {
                     watch.update(probe);
                 }
             }
-            changed = false;
+            seenChanges = changes;
             probeAt = probe ? now + Backoff.PATROL_NANOS / 2 : probeAt;
         }
     }

@@ -5,99 +5,202 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import org.agrona.DirectBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A sender for pools and virtual threads. Each thread's messages keep their order. Threads take turns by a lock that is
- * held for one copy, and never while waiting for the receiver.
+ * A sender for pools and virtual threads: any thread may call any method. Each thread's messages keep their order. A
+ * lock is held for one copy, and never while waiting for the receiver.
  */
 public final class SharedSender implements AutoCloseable {
     private final Sender sender;
-    private final ReentrantLock lock = new ReentrantLock();
     private final AtomicLong refusals = new AtomicLong();
 
     SharedSender(Sender sender) {
         this.sender = sender;
     }
 
-    /** Takes over a sender, which must not be used directly afterwards. A second call returns the same object. */
+    /**
+     * Takes over a sender, which must not be used directly afterwards.
+     *
+     * @param sender an open sender
+     * @return the same object for each call with that sender
+     * @throws IllegalStateException if the sender is closed
+     */
     public static SharedSender of(Sender sender) {
         return sender.share();
     }
 
-    /** See {@link Sender#trySend(int, ByteBuffer, int, int)}. A refusal is counted. */
+    /**
+     * Sends a message from a buffer if there is room. It never waits for the receiver, and it counts a refusal.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload; its position is neither used nor moved
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
         return count(write(tag, src, offset, length));
     }
 
-    /** See {@link Sender#trySend(int, byte[], int, int)}. A refusal is counted. */
+    /**
+     * Sends a message from an array if there is room. It never waits for the receiver, and it counts a refusal.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
     public long trySend(int tag, byte[] src, int offset, int length) {
         return count(write(tag, src, offset, length));
     }
 
-    /** See {@link Sender#trySend(int, DirectBuffer, int, int)}. A refusal is counted. */
+    /**
+     * Sends a message from an Agrona buffer if there is room. It never waits for the receiver, and it counts a refusal.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
         return count(write(tag, src, offset, length));
     }
 
-    /** See {@link Sender#send(byte[])}. */
+    /**
+     * Sends a message with tag 0, waiting for room for as long as it takes.
+     *
+     * @param payload the whole message
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if it is longer than {@link #maxMessageBytes}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(byte[] payload) {
         return send(0, payload, 0, payload.length, Backoff.FOREVER);
     }
 
-    /** See {@link Sender#send(int, ByteBuffer, int, int, Duration)}. Waiting does not count as a refusal. */
+    /**
+     * Sends a message from a buffer, waiting for room. Waiting does not count as a refusal.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload; its position is neither used nor moved
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position;
-        for (Backoff wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
-            wait = awaitRoom(wait, timeout);
-        }
-        return position;
+        long position = write(tag, src, offset, length);
+        return position != Sender.FULL ? position : retry(() -> write(tag, src, offset, length), timeout);
     }
 
-    /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an array. */
+    /**
+     * Sends a message from an array, waiting for room. Waiting does not count as a refusal.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position;
-        for (Backoff wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
-            wait = awaitRoom(wait, timeout);
-        }
-        return position;
+        long position = write(tag, src, offset, length);
+        return position != Sender.FULL ? position : retry(() -> write(tag, src, offset, length), timeout);
     }
 
-    /** As {@link #send(int, ByteBuffer, int, int, Duration)}, from an Agrona buffer. */
+    /**
+     * Sends a message from an Agrona buffer, waiting for room. Waiting does not count as a refusal.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag is out of range, or the length is above {@link #maxMessageBytes}
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position;
-        for (Backoff wait = null; (position = write(tag, src, offset, length)) == Sender.FULL; ) {
-            wait = awaitRoom(wait, timeout);
-        }
-        return position;
+        long position = write(tag, src, offset, length);
+        return position != Sender.FULL ? position : retry(() -> write(tag, src, offset, length), timeout);
     }
 
-    /** How many calls of {@code trySend} have returned {@link Sender#FULL}. */
+    /** {@return how many calls of {@code trySend} have returned {@link Sender#FULL}} */
     public long refusals() {
         return refusals.get();
     }
 
-    /** See {@link Sender#isHandled}. */
+    /**
+     * Asks whether a receiver has handled a message, and so all before it. It never waits.
+     *
+     * @param position what a send returned
+     * @return true once the handler has returned or, with manual commit, the receiver has committed
+     * @throws IllegalArgumentException if the position is {@link Sender#FULL}, or beyond the last message sent
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
     public boolean isHandled(long position) {
         return sender.isHandled(position);
     }
 
-    /** See {@link Sender#awaitHandled}. */
+    /**
+     * Waits until {@link #isHandled} is true.
+     *
+     * @param position what a send returned
+     * @param timeout how long to wait
+     * @throws IllegalArgumentException if the position is {@link Sender#FULL}, or beyond the last message sent
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxTimeoutException saying whether the receiver is absent or only slow; the message stays
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
     public void awaitHandled(long position, Duration timeout) {
         sender.awaitHandled(position, new Backoff().begin(timeout));
     }
 
-    /** See {@link Sender#hasReceiver}. */
+    /**
+     * Probes the receiver's lock, by a system call.
+     *
+     * @return whether a receiver is alive now, even a stopped one
+     * @throws IllegalStateException if this sender is closed
+     */
     public boolean hasReceiver() {
         return sender.hasReceiver();
     }
 
-    /** See {@link Sender#maxMessageBytes}. */
+    /** {@return the largest payload, which is a quarter of the slot} */
     public int maxMessageBytes() {
         return sender.maxMessageBytes();
     }
@@ -108,38 +211,27 @@ public final class SharedSender implements AutoCloseable {
         sender.close();
     }
 
-    /** Pauses once. Each waiting thread needs a wait of its own, which its first pause makes. */
-    private Backoff awaitRoom(@Nullable Backoff begun, Duration timeout) {
-        Backoff wait = begun != null ? begun : new Backoff().begin(timeout);
-        sender.awaitRoom(wait);
-        return wait;
+    /** Each waiting thread needs a wait of its own. */
+    private long retry(LongSupplier write, Duration timeout) {
+        Backoff wait = new Backoff().begin(timeout);
+        long position;
+        do {
+            sender.attachment.awaitRoom(wait);
+            position = write.getAsLong();
+        } while (position == Sender.FULL);
+        return position;
     }
 
-    private long write(int tag, ByteBuffer src, int offset, int length) {
-        lock.lock();
-        try {
-            return sender.trySend(tag, src, offset, length);
-        } finally {
-            lock.unlock();
-        }
+    private synchronized long write(int tag, ByteBuffer src, int offset, int length) {
+        return sender.trySend(tag, src, offset, length);
     }
 
-    private long write(int tag, byte[] src, int offset, int length) {
-        lock.lock();
-        try {
-            return sender.trySend(tag, src, offset, length);
-        } finally {
-            lock.unlock();
-        }
+    private synchronized long write(int tag, byte[] src, int offset, int length) {
+        return sender.trySend(tag, src, offset, length);
     }
 
-    private long write(int tag, DirectBuffer src, int offset, int length) {
-        lock.lock();
-        try {
-            return sender.trySend(tag, src, offset, length);
-        } finally {
-            lock.unlock();
-        }
+    private synchronized long write(int tag, DirectBuffer src, int offset, int length) {
+        return sender.trySend(tag, src, offset, length);
     }
 
     private long count(long position) {

@@ -13,7 +13,8 @@ import net.openhft.chronicle.core.Jvm;
 
 /**
  * Shows one message and one claim at a time as Chronicle {@code Bytes}, in place and without allocating. Position 0 is
- * the start of the payload, and the capacity is its length. Do not release the views.
+ * the start of the payload, and the capacity is its length. Do not release the views. An instance belongs to one
+ * thread at a time.
  *
  * <pre>{@code
  * BytesViews views = new BytesViews();
@@ -41,20 +42,38 @@ public final class BytesViews {
         claimView = new PayloadBytes(true);
     }
 
-    /** The payload, read-only and ready to read, until the handler returns or this is given another message. */
+    /**
+     * Shows a payload, until the handler returns or this is given another message.
+     *
+     * @param message the message in hand
+     * @return the same view each time, read-only and ready to read
+     * @throws IllegalStateException if the message's handler has returned
+     */
     public Bytes<?> of(Message message) {
         return messageView.pointAt(message.slotBuffer(), message.slotOffset(), message.length());
     }
 
     /**
-     * The claimed bytes, ready to write, until the claim ends or this is given another claim. A write beyond them throws.
-     * Finish with {@code claim.commit((int) bytes.writePosition())}.
+     * Shows the claimed bytes, until the claim ends or this is given another claim. A write beyond them throws. Finish
+     * with {@code claim.commit((int) bytes.writePosition())}.
+     *
+     * @param claim an open claim
+     * @return the same view each time, ready to write
+     * @throws IllegalStateException if the claim has been committed or closed
      */
     public Bytes<?> of(Claim claim) {
         return claimView.pointAt(claim.slotBuffer(), claim.slotOffset(), claim.capacity());
     }
 
-    /** Fills an object from the payload, and returns it. */
+    /**
+     * Lets an object read itself from a payload.
+     *
+     * @param <T> the object's type
+     * @param message the message in hand
+     * @param into the object to fill
+     * @return that object
+     * @throws IllegalStateException if the message's handler has returned
+     */
     public <T extends ReadBytesMarshallable> T read(Message message, T into) {
         into.readMarshallable(of(message));
         return into;
@@ -64,8 +83,14 @@ public final class BytesViews {
      * Lets an object write itself into the slot, if there is room for {@code maxLength} bytes. It never waits. If the
      * object throws, nothing is sent.
      *
+     * @param sender the sender, which this thread is using
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param object writes the payload
+     * @param maxLength the most bytes that it may write
      * @return the message's position, above 0, or {@link Sender#FULL}
-     * @throws IllegalArgumentException if the object needs more than {@code maxLength} bytes
+     * @throws IllegalArgumentException if the tag or {@code maxLength} is out of range, or the object needs more bytes
+     * @throws IllegalStateException if the sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or the sender has been replaced
      */
     public long trySend(Sender sender, int tag, WriteBytesMarshallable object, int maxLength) {
         Claim claim = sender.tryClaim(tag, maxLength);
@@ -75,7 +100,16 @@ public final class BytesViews {
     /**
      * As {@link #trySend}, waiting for room.
      *
+     * @param sender the sender, which this thread is using
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param object writes the payload
+     * @param maxLength the most bytes that it may write
+     * @param timeout how long to wait for room
+     * @return the message's position, above 0
+     * @throws IllegalArgumentException if the tag or {@code maxLength} is out of range, or the object needs more bytes
+     * @throws IllegalStateException if the sender is closed, or has an open claim or batch
      * @throws io.pigeonhole.MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public long send(Sender sender, int tag, WriteBytesMarshallable object, int maxLength, Duration timeout) {
         return fill(sender.claim(tag, maxLength, timeout), object);

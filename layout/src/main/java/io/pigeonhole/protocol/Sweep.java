@@ -103,6 +103,13 @@ public final class Sweep {
         }
     }
 
+    /** Marks all that the readers have passed as handled. */
+    public void commitAll() {
+        for (SlotReader reader : readers) {
+            reader.commit();
+        }
+    }
+
     /** Counts handled messages, to notice a stream. */
     public void countHandled(int messages) {
         if ((word & MAY_SLEEP) != 0) {

@@ -9,7 +9,8 @@ import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Shows one message and one claim at a time as Agrona buffers, in place and without allocating. Index 0 is the start of
- * the payload, which is aligned to 64 bytes, and Agrona's bounds checks end where the payload does.
+ * the payload, which is aligned to 64 bytes, and Agrona's bounds checks end where the payload does. An instance
+ * belongs to one thread at a time.
  *
  * <pre>{@code
  * BufferViews views = new BufferViews();
@@ -37,13 +38,25 @@ public final class BufferViews {
         claimView = new UnsafeBuffer();
     }
 
-    /** The payload, until the handler returns or this is given another message. It must not be written. */
+    /**
+     * Shows a payload, until the handler returns or this is given another message. It must not be written.
+     *
+     * @param message the message in hand
+     * @return the same buffer each time
+     * @throws IllegalStateException if the message's handler has returned
+     */
     public DirectBuffer of(Message message) {
         messageView.wrap(message.slotBuffer(), message.slotOffset(), message.length());
         return messageView;
     }
 
-    /** The claimed bytes, until the claim ends or this is given another claim. */
+    /**
+     * Shows the claimed bytes, until the claim ends or this is given another claim.
+     *
+     * @param claim an open claim
+     * @return the same buffer each time
+     * @throws IllegalStateException if the claim has been committed or closed
+     */
     public MutableDirectBuffer of(Claim claim) {
         claimView.wrap(claim.slotBuffer(), claim.slotOffset(), claim.capacity());
         return claimView;

@@ -21,7 +21,15 @@ public final class ReceiverAgent implements Agent {
     private final MessageHandler handler;
     private final int limit;
 
-    /** Takes over a receiver, to handle at most {@code limit} messages in each duty cycle. */
+    /**
+     * Takes over a receiver, which from now on belongs to the thread that runs this agent.
+     *
+     * @param roleName what {@link #roleName} returns, and so the name of a runner's thread
+     * @param receiver the receiver to poll
+     * @param handler takes each message
+     * @param limit the most messages to handle in one duty cycle
+     * @throws IllegalArgumentException if the limit is below 1
+     */
     public ReceiverAgent(String roleName, Receiver receiver, MessageHandler handler, int limit) {
         if (limit < 1) {
             throw new IllegalArgumentException("the limit must be 1 or more, not " + limit);
@@ -33,8 +41,9 @@ public final class ReceiverAgent implements Agent {
     }
 
     /**
-     * Polls once, and returns how many messages were handled.
+     * Polls once.
      *
+     * @return how many messages were handled
      * @throws AgentTerminationException if the receiver has been closed, which a runner would otherwise retry for ever
      */
     @Override
@@ -46,11 +55,13 @@ public final class ReceiverAgent implements Agent {
         }
     }
 
+    /** Closes the receiver. */
     @Override
     public void onClose() {
         receiver.close();
     }
 
+    /** {@return the name that the constructor was given} */
     @Override
     public String roleName() {
         return roleName;

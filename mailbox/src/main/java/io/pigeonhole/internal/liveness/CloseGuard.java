@@ -29,7 +29,7 @@ public final class CloseGuard {
     private volatile @Nullable Thread user;
     private volatile boolean closed;
     private boolean busy;
-    private boolean released;
+    private volatile boolean released;
 
     /** Takes the words that explain an {@link #enter} during another call. */
     public CloseGuard(Guarded guarded, String whenBusy) {
@@ -83,7 +83,7 @@ public final class CloseGuard {
     public void close() {
         closed = true;
         Thread other = user;
-        if (other != null && other != Thread.currentThread() && !isReleased()) {
+        if (other != null && other != Thread.currentThread() && !released) {
             StackTraceElement[] unused = other.getStackTrace();
             guarded.wake();
             Backoff backoff = new Backoff().begin(CLOSE_PATIENCE_NANOS);
@@ -98,10 +98,6 @@ public final class CloseGuard {
 
     private boolean isBusy() {
         return (boolean) BUSY.getVolatile(this);
-    }
-
-    private synchronized boolean isReleased() {
-        return released;
     }
 
     private synchronized void release() {

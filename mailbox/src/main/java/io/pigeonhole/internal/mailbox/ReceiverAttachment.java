@@ -5,9 +5,10 @@ import static io.pigeonhole.layout.LockBytes.RECEIVER_ROLE;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.OwnerLock;
-import io.pigeonhole.internal.waiting.bell.Bell;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.protocol.GlobalFlag;
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The receiver's hold on a mailbox: its locks and the bell. */
@@ -16,7 +17,7 @@ public final class ReceiverAttachment implements Guarded {
     public final GlobalFlag flag;
     private final long epoch;
     private final OwnerLock owner;
-    private volatile @Nullable Bell bell;
+    private @Nullable Sleeper<?> sleeper;
 
     private ReceiverAttachment(MailboxFiles files, OwnerLock owner) throws IOException {
         this.files = files;
@@ -49,23 +50,12 @@ public final class ReceiverAttachment implements Guarded {
         }
     }
 
-    public boolean hasBell() {
-        return bell != null;
+    /** Takes over the receiver's sleeper, to wake it and close it. */
+    public void own(Sleeper<?> sleeper) {
+        this.sleeper = sleeper;
     }
 
-    /** Binds the bell on first use. Sockets are a third of a cold start, and a receiver that only polls needs none. */
-    public Bell bell() throws IOException {
-        Bell bound = bell;
-        if (bound == null) {
-            files.checkInPlace();
-            checkCurrent();
-            bound = Bell.bind(files.directory.bell, files.directory.slots);
-            bell = bound;
-        }
-        return bound;
-    }
-
-    public boolean isCurrent() {
+    private boolean isCurrent() {
         return files.signals.receiverEpochAcquire() == epoch;
     }
 
@@ -77,21 +67,16 @@ public final class ReceiverAttachment implements Guarded {
 
     @Override
     public void wake() {
-        Bell bound = bell;
-        if (bound != null) {
-            bound.wakeup();
-        }
+        Objects.requireNonNull(sleeper).wakeup();
     }
 
     @Override
     public void release() {
         try (owner;
-                Bell unused = bell) {
+                Sleeper<?> unused = sleeper) {
             if (isCurrent()) {
                 flag.stayAwake();
             }
-        } catch (IOException e) {
-            throw files.directory.failure("close the bell of", e);
         }
     }
 

@@ -1,10 +1,12 @@
 package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.internal.waiting.bell.BellPull;
 import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Ring;
@@ -54,6 +56,26 @@ public final class SenderAttachment implements Guarded {
 
     public void ringBell() {
         bell.ring(files.signals.receiverEpochAcquire());
+    }
+
+    /** Pauses in a wait for room, or throws if the time is up. */
+    public void awaitRoom(Backoff wait) {
+        if (!wait.pauseOn(files)) {
+            throw timeout("slot " + slot + " of " + files + " is still full after " + wait);
+        }
+    }
+
+    /** Pauses in a wait for a message to be handled, or throws if the time is up. */
+    public void awaitHandled(long position, Backoff wait) {
+        if (!wait.pauseOn(files)) {
+            throw timeout("the message at " + position + " in slot " + slot + " of " + files
+                    + " is still not handled after " + wait);
+        }
+    }
+
+    private MailboxTimeoutException timeout(String what) {
+        return new MailboxTimeoutException(
+                what + (files.hasReceiver() ? ": the receiver is attached but slow" : ": no receiver is attached"));
     }
 
     /** Says why the slot is no longer this sender's. */

@@ -1,6 +1,5 @@
-package io.pigeonhole;
+package io.pigeonhole.internal.mailbox;
 
-import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Ring;
@@ -10,20 +9,20 @@ import java.util.Objects;
 import org.agrona.DirectBuffer;
 
 /** The checks of a send's arguments, and the words for a refusal. The copy that follows them checks nothing. */
-final class SendChecks {
+public final class SendChecks {
     private static final String NULL_SOURCE = "the source is null";
 
     private SendChecks() {}
 
-    static void checkRange(ByteBuffer src, int offset, int length) {
+    public static void checkRange(ByteBuffer src, int offset, int length) {
         checkRange(Objects.requireNonNull(src, NULL_SOURCE).limit(), offset, length);
     }
 
-    static void checkRange(byte[] src, int offset, int length) {
+    public static void checkRange(byte[] src, int offset, int length) {
         checkRange(Objects.requireNonNull(src, NULL_SOURCE).length, offset, length);
     }
 
-    static void checkRange(DirectBuffer src, int offset, int length) {
+    public static void checkRange(DirectBuffer src, int offset, int length) {
         checkRange(Objects.requireNonNull(src, NULL_SOURCE).capacity(), offset, length);
     }
 
@@ -33,7 +32,7 @@ final class SendChecks {
         }
     }
 
-    static void checkTag(int tag) {
+    public static void checkTag(int tag) {
         if ((tag & ~Frame.MAX_TAG) != 0) {
             throw badTag(tag);
         }
@@ -43,7 +42,7 @@ final class SendChecks {
         return new IllegalArgumentException("the tag must be from 0 to " + Frame.MAX_TAG + ", not " + tag);
     }
 
-    static IllegalArgumentException badLength(int length, int limit, SenderAttachment attachment) {
+    public static IllegalArgumentException badLength(int length, int limit, SenderAttachment attachment) {
         return new IllegalArgumentException(
                 length < 0
                         ? "the length must be from 0 to " + limit + ", not " + length
@@ -52,7 +51,7 @@ final class SendChecks {
     }
 
     /** The room that a batch reserves, which is within the ring's limit. */
-    static int roomForBatch(int messages, int bytes, Ring ring, SenderAttachment attachment) {
+    public static int roomForBatch(int messages, int bytes, Ring ring, SenderAttachment attachment) {
         long room = BatchWriter.roomFor(messages, bytes);
         if (messages < 1 || bytes < 0 || room > ring.maxFrameBytes()) {
             throw badBatch(messages, bytes, ring, attachment);

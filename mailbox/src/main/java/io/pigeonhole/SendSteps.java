@@ -1,0 +1,113 @@
+package io.pigeonhole;
+
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.mailbox.SendChecks;
+import io.pigeonhole.internal.mailbox.SenderAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.layout.Signals;
+import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.protocol.GlobalFlag;
+import io.pigeonhole.protocol.SlotWriter;
+import java.time.Duration;
+import java.util.Objects;
+
+/**
+ * The steps of a send: reserve room, copy, publish, and tell the receiver. {@link Sender} puts them together, and
+ * extends this class so that a send pays no load for the division.
+ */
+abstract class SendSteps extends PayloadWriter {
+    static final int NO_ROOM = SlotWriter.FULL;
+
+    final CloseGuard guard;
+    final SenderAttachment attachment;
+    final SlotWriter writer;
+    final SlotState state;
+    private final GlobalFlag flag;
+    private final long bit;
+    final long epoch;
+    final int maxMessageBytes;
+    final Backoff wait = new Backoff();
+
+    SendSteps(SenderAttachment attachment) {
+        super(attachment.ring);
+        this.attachment = attachment;
+        this.guard = new CloseGuard(
+                attachment,
+                " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first");
+        this.state = attachment.state;
+        this.writer = new SlotWriter(ring, state, attachment.start);
+        this.flag = new GlobalFlag(attachment.files.signals);
+        this.bit = Signals.bitOf(attachment.slot);
+        this.epoch = attachment.epoch;
+        this.maxMessageBytes = ring.maxMessageBytes();
+    }
+
+    /** Returns the payload's offset, and then stays inside the guard until {@link #end}; or {@link #NO_ROOM}. */
+    final int tryReserve(int tag, int length) {
+        SendChecks.checkTag(tag);
+        if (length < 0 || length > maxMessageBytes) {
+            throw SendChecks.badLength(length, maxMessageBytes, attachment);
+        }
+        guard.enter();
+        int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
+        if (at == NO_ROOM) {
+            refuse();
+        }
+        return at;
+    }
+
+    final int reserve(int tag, int length, Duration timeout) {
+        Objects.requireNonNull(timeout, "timeout");
+        int at = tryReserve(tag, length);
+        if (at == NO_ROOM) {
+            wait.begin(timeout);
+            do {
+                attachment.awaitRoom(wait);
+                at = tryReserve(tag, length);
+            } while (at == NO_ROOM);
+        }
+        return at;
+    }
+
+    /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
+    final void refuse() {
+        guard.exit();
+        checkHeld();
+    }
+
+    final long publish(int tag, int length) {
+        return end(writer.publish(tag, length));
+    }
+
+    @Override
+    long commit(int tag, int length, int claimedLength) {
+        guard.adopt();
+        return end(writer.commit(tag, length, claimedLength));
+    }
+
+    @Override
+    void abort(int claimedLength) {
+        guard.adopt();
+        writer.abort(claimedLength);
+        end(0);
+    }
+
+    /** Tells the receiver of what was published, and leaves the guard. */
+    final long end(long position) {
+        try {
+            if (flag.raise(bit)) {
+                attachment.ringBell();
+            }
+            return position;
+        } finally {
+            guard.exit();
+        }
+    }
+
+    final void checkHeld() {
+        if (!state.isHeldBy(epoch)) {
+            guard.checkOpen();
+            throw attachment.lost();
+        }
+    }
+}
