@@ -1,8 +1,8 @@
 package io.pigeonhole;
 
-import static io.pigeonhole.internal.mailbox.SendChecks.checkRange;
+import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
-import io.pigeonhole.internal.mailbox.SendChecks;
+import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.BatchWriter;
 import java.nio.ByteBuffer;

@@ -18,7 +18,7 @@ import java.util.Objects;
  * }</pre>
  */
 public final class Claim implements AutoCloseable {
-    /** What a claim was taken from: a sender or a batch. */
+    /** What a claim was taken from: a sender, a batch, or another shape's writer. */
     abstract static class Owner {
         abstract long commit(int tag, int length, int claimedLength);
 
@@ -59,7 +59,7 @@ public final class Claim implements AutoCloseable {
      */
     public int capacity() {
         if (capacity == ENDED) {
-            throw new IllegalStateException("the claim has been committed or closed; call tryClaim again");
+            throw new IllegalStateException("the claim has been committed or closed; take a new one, as by tryClaim");
         }
         return capacity;
     }

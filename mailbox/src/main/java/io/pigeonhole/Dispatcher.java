@@ -19,6 +19,8 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     /** The most that one poll takes from one slot. */
     static final int BATCH = 256;
 
+    private static final String LIFETIME = "a message is valid only inside its handler";
+
     final ReceiverAttachment attachment;
     private final CloseGuard guard;
     private final Signals signals;
@@ -201,7 +203,7 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
             Ring ring = files.loadedRing(slot);
             SlotState state = files.state(slot);
             SlotReader reader = new SlotReader(slot, ring, state);
-            messages[slot] = new Message(reader, ring, state, files.senderLog(slot));
+            messages[slot] = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
             sweep.add(reader);
             if (tracker != null) {
                 tracker.add(reader);

@@ -3,11 +3,11 @@ package io.pigeonhole;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.SenderLog;
 import io.pigeonhole.layout.SenderRecord;
-import io.pigeonhole.layout.SlotState;
-import io.pigeonhole.protocol.SlotReader;
+import io.pigeonhole.protocol.MessageFacts;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message, in place in its sender's slot. It and its views are valid only during {@link MessageHandler#onMessage},
@@ -17,23 +17,32 @@ import java.util.Objects;
 public final class Message {
     private static final int ENDED = -1;
 
-    private final SlotReader reader;
+    private final MessageFacts facts;
     private final Region memory;
     private final ByteBuffer slotBuffer;
-    private final SlotState state;
-    private final SenderLog senderLog;
-    private SenderRecord sender;
+    private final @Nullable SenderLog senderLog;
+    private final String lifetime;
+    private final @Nullable String deferRefusal;
+    private long senderEpoch;
+    String senderName = "";
     private int start;
     private int length = ENDED;
     private boolean deferred;
 
-    Message(SlotReader reader, Region memory, SlotState state, SenderLog senderLog) {
-        this.reader = reader;
+    /** Takes the sender's name from the log, if there is one. The two texts are those of errors. */
+    Message(
+            MessageFacts facts,
+            Region memory,
+            @Nullable SenderLog senderLog,
+            String lifetime,
+            @Nullable String deferRefusal) {
+        this.facts = facts;
         this.memory = memory;
         this.slotBuffer = memory.view(0, memory.capacity()).asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
-        this.state = state;
         this.senderLog = senderLog;
-        this.sender = senderLog.current();
+        this.lifetime = lifetime;
+        this.deferRefusal = deferRefusal;
+        readName();
     }
 
     /** Shows the reader's current message. */
@@ -71,7 +80,7 @@ public final class Message {
      */
     public int tag() {
         checkValid();
-        return reader.tag();
+        return facts.tag();
     }
 
     /**
@@ -82,7 +91,7 @@ public final class Message {
      */
     public int slot() {
         checkValid();
-        return reader.slot();
+        return facts.slot();
     }
 
     /**
@@ -93,7 +102,7 @@ public final class Message {
      */
     public long position() {
         checkValid();
-        return reader.messagePosition();
+        return facts.messagePosition();
     }
 
     /**
@@ -104,10 +113,8 @@ public final class Message {
      */
     public String senderName() {
         checkValid();
-        if (sender.epoch() != state.epoch()) {
-            sender = senderLog.current(); // a slot with an unhandled message keeps its name
-        }
-        return sender.name();
+        readName();
+        return senderName;
     }
 
     /**
@@ -119,16 +126,20 @@ public final class Message {
      */
     public boolean mayBeRepeat() {
         checkValid();
-        return reader.isRepeat();
+        return facts.isRepeat();
     }
 
     /**
      * Leaves this message for a later poll. Its sender's later messages wait behind it, and other senders' do not.
      *
-     * @throws IllegalStateException if the handler has returned
+     * @throws IllegalStateException if the handler has returned, or the message is of a kind that cannot wait, such as
+     *     a reply
      */
     public void defer() {
         checkValid();
+        if (deferRefusal != null) {
+            throw new IllegalStateException(deferRefusal);
+        }
         deferred = true;
     }
 
@@ -274,6 +285,15 @@ public final class Message {
         return start;
     }
 
+    /** A slot with an unhandled message keeps its name, so the latest sender's name is this message's. */
+    private void readName() {
+        if (senderLog != null && senderEpoch != senderLog.epoch()) {
+            SenderRecord sender = senderLog.current();
+            senderName = sender.name();
+            senderEpoch = sender.epoch();
+        }
+    }
+
     private int at(int offset, int bytes) {
         if (offset < 0 || bytes < 0 || offset > length - bytes) {
             Objects.checkFromIndexSize(offset, bytes, length());
@@ -283,7 +303,7 @@ public final class Message {
 
     private void checkValid() {
         if (length == ENDED) {
-            throw new IllegalStateException("a message is valid only inside its handler; keep a copy by toByteArray()");
+            throw new IllegalStateException(lifetime + "; keep a copy by toByteArray()");
         }
     }
 }

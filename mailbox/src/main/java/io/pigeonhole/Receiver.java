@@ -164,6 +164,16 @@ public final class Receiver implements AutoCloseable {
         guard.close();
     }
 
+    /** Runs the backstop now, so that the next poll finds every message whose send has returned. */
+    void lookAtAll() {
+        guard.enter();
+        try {
+            dispatcher.lookAtAll();
+        } finally {
+            guard.exit();
+        }
+    }
+
     @Override
     public String toString() {
         return dispatcher.attachment.toString();

@@ -1,8 +1,9 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
-import io.pigeonhole.internal.mailbox.SendChecks;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
+import io.pigeonhole.internal.mailbox.SlotLimits;
+import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
@@ -46,7 +47,7 @@ abstract class SendSteps extends PayloadWriter {
     final int tryReserve(int tag, int length) {
         SendChecks.checkTag(tag);
         if (length < 0 || length > maxMessageBytes) {
-            throw SendChecks.badLength(length, maxMessageBytes, attachment);
+            throw SlotLimits.badLength(length, maxMessageBytes, attachment);
         }
         guard.enter();
         int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;

@@ -1,9 +1,9 @@
 package io.pigeonhole;
 
-import static io.pigeonhole.internal.mailbox.SendChecks.checkRange;
+import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
-import io.pigeonhole.internal.mailbox.SendChecks;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
+import io.pigeonhole.internal.mailbox.SlotLimits;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.protocol.BatchWriter;
@@ -210,7 +210,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public @Nullable Batch tryBatch(int maxMessages, int maxBytes) {
-        int room = SendChecks.roomForBatch(maxMessages, maxBytes, ring, attachment);
+        int room = SlotLimits.roomForBatch(maxMessages, maxBytes, ring, attachment);
         guard.enter();
         if (state.isHeldBy(epoch) && batch.open(room, maxMessages, maxBytes)) {
             return batch;

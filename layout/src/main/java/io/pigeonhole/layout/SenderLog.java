@@ -42,6 +42,11 @@ public final class SenderLog {
         this.state = state;
     }
 
+    /** The epoch of the latest sender. */
+    public long epoch() {
+        return state.epoch();
+    }
+
     /** The latest sender. A slot that never had one reads as closed and unnamed, in epoch 0. */
     public SenderRecord current() {
         while (true) {

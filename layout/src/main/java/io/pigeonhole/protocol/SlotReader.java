@@ -13,12 +13,11 @@ import java.lang.invoke.VarHandle;
  *
  * <p>A word that cannot be right takes the slot out of service, and the reader then finds nothing.
  */
-public final class SlotReader {
+public final class SlotReader extends MessageFacts {
     private static final int MAX_CHUNK = 16 << 10;
     private static final int IDLE_CHUNK = 4 * LINE;
     private static final int MAX_WATCHED = 5 * LINE;
 
-    private final int slot;
     private final Ring ring;
     private final SlotState state;
     private final int maxSize;
@@ -26,14 +25,10 @@ public final class SlotReader {
     private long position;
     private long handled;
     private long freed;
-    private long delivered;
     private boolean inService;
 
     /** A message that ends here or before neither wraps nor laps {@code freed}. */
     private long limit;
-
-    private long trailer;
-    private long end;
 
     /** The length of the last message's frame, which is the best guess at that of the next. */
     private int stride = LINE;
@@ -71,10 +66,6 @@ public final class SlotReader {
         }
     }
 
-    public int slot() {
-        return slot;
-    }
-
     /** The end of the last frame that the cursor has passed. */
     public long position() {
         return position;
@@ -104,10 +95,6 @@ public final class SlotReader {
         return ring.trailer(position) == 0;
     }
 
-    public int tag() {
-        return Frame.tag(trailer);
-    }
-
     public int size() {
         return Frame.size(trailer);
     }
@@ -116,22 +103,12 @@ public final class SlotReader {
         return ring.payloadOffset(end);
     }
 
-    /** The position of the message that {@link #next} found. */
-    public long messagePosition() {
-        return end;
-    }
-
     /** Records that a handler is about to see the message, so that a later delivery is known for a repeat. */
     public void markDelivered() {
         if (end > delivered) {
             state.putDeliveredRelease(end);
             VarHandle.storeStoreFence(); // before anything that the handler does
         }
-    }
-
-    /** Whether an earlier receiver, or a handler that threw, has seen the message. */
-    public boolean isRepeat() {
-        return end <= delivered;
     }
 
     /** The handler threw: the message stays, and will be a repeat. */

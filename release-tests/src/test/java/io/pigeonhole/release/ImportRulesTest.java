@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.FINAL;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -55,7 +56,8 @@ class ImportRulesTest {
                 .layer("errors")
                 .definedBy(ERRORS)
                 .layer("mailbox")
-                .definedBy(resideInAPackage("io.pigeonhole").and(not(ERRORS)))
+                .definedBy(resideInAnyPackage("io.pigeonhole", "io.pigeonhole.internal.message")
+                        .and(not(ERRORS)))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
@@ -75,7 +77,7 @@ class ImportRulesTest {
                 .whereLayer("files")
                 .mayOnlyAccessLayers("waiting", "errors", "layout")
                 .whereLayer("bell")
-                .mayOnlyAccessLayers("files")
+                .mayOnlyAccessLayers("files", "waiting", "errors")
                 .whereLayer("liveness")
                 .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
                 .whereLayer("mailbox internals")

@@ -1,0 +1,10 @@
+package io.pigeonhole.internal.message;
+
+/** What a {@link ClaimView}'s claim was taken from. The claim has ended by the time that either method is called. */
+public interface ClaimOwner {
+    /** Sends the first {@code length} bytes, at most those claimed, and returns what the user's commit returns. */
+    long commit(int tag, int length, int claimedLength);
+
+    /** Takes back a claim that was closed without a commit. */
+    void abort(int claimedLength);
+}

@@ -1,0 +1,39 @@
+package io.pigeonhole.internal.message;
+
+import io.pigeonhole.Message;
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.protocol.MessageFacts;
+import org.jspecify.annotations.Nullable;
+
+/** Shows one payload after another, all in one region, as one reused {@link Message}. Only its making allocates. */
+public final class MessageView {
+    private final MessageFacts facts = new MessageFacts();
+    private final Message message;
+
+    /**
+     * Makes a view that is closed, and whose sender has no name.
+     *
+     * @param lifetime the error for a use after {@link #close}, such as "a reply is valid only until the next call"
+     * @param deferRefusal the error for {@link Message#defer}, or null to allow it
+     */
+    public MessageView(Region memory, String lifetime, @Nullable String deferRefusal) {
+        this.message = RootAccess.INSTANCE.newMessage(facts, memory, lifetime, deferRefusal);
+    }
+
+    /** Sets what {@link Message#senderName} returns from now on. */
+    public void name(String senderName) {
+        RootAccess.INSTANCE.name(message, senderName);
+    }
+
+    /** Shows a payload, whose range and tag the caller has checked. */
+    public Message open(int start, int length, int slot, int tag, long position, boolean repeat) {
+        facts.describe(slot, tag, position, repeat);
+        RootAccess.INSTANCE.open(message, start, length);
+        return message;
+    }
+
+    /** Ends the view, if it is open, and returns false if the message was deferred. */
+    public boolean close() {
+        return RootAccess.INSTANCE.close(message);
+    }
+}
