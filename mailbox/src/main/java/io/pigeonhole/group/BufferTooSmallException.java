@@ -8,7 +8,15 @@ public final class BufferTooSmallException extends MailboxException {
 
     private final int length;
 
-    BufferTooSmallException(int source, int tag, int length, int capacity) {
+    /**
+     * Creates the error.
+     *
+     * @param source the rank that sent the message
+     * @param tag the message's tag
+     * @param length the message's length in bytes
+     * @param capacity how many bytes the receive could take
+     */
+    public BufferTooSmallException(int source, int tag, int length, int capacity) {
         super("the message from rank " + source + " with tag " + tag + " has " + length
                 + " bytes, but the buffer holds " + capacity + "; it is kept, so receive it into a larger buffer");
         this.length = length;

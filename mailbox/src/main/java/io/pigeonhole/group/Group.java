@@ -5,10 +5,12 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.group.collectives.Collectives;
 import io.pigeonhole.internal.group.progress.Endpoint;
-import io.pigeonhole.internal.group.progress.Limits;
 import io.pigeonhole.internal.group.progress.Progress;
 import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.internal.group.progress.Startup;
+import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.internal.group.transport.Operation;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.window.Window;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -77,7 +79,7 @@ public final class Group implements AutoCloseable {
 
     /** As {@link #join(Path, int, int)}, with the timeout and limits that {@code options} gives this rank. */
     public static Group join(Path directory, int rank, int size, GroupOptions options) {
-        return new Group(Startup.join(directory, rank, size, limitsOf(options), PackageAccess.INSTANCE));
+        return new Group(Startup.join(directory, rank, size, options.limits));
     }
 
     /**
@@ -92,7 +94,7 @@ public final class Group implements AutoCloseable {
 
     /** As {@link #fromEnvironment()}, with the timeout and limits that {@code options} gives this rank. */
     public static Group fromEnvironment(GroupOptions options) {
-        return new Group(Startup.join(System.getenv(), limitsOf(options), PackageAccess.INSTANCE));
+        return new Group(Startup.join(System.getenv(), options.limits));
     }
 
     /** This process's rank, from 0. */
@@ -144,29 +146,23 @@ public final class Group implements AutoCloseable {
      * @throws RankLostException if no message matches and the source is lost; for any source, once for each death
      */
     public int receive(int source, int tag, byte[] dst, int offset, int capacity) {
-        return endpoint.checkAndReceive(source, tag, dst, offset, capacity)
-                .orThrow()
-                .length();
+        return endpoint.checkAndReceive(source, tag, dst, offset, capacity).orThrow().length;
     }
 
     /** As {@link #receive(int, int, byte[], int, int)}, and fills a status with the source, tag and length. */
     public int receive(int source, int tag, byte[] dst, int offset, int capacity, Status status) {
-        return status.copy(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
-                .orThrow()
+        return status.fill(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
                 .length();
     }
 
     /** As {@link #receive(int, int, byte[], int, int)}, into a buffer. */
     public int receive(int source, int tag, ByteBuffer dst, int offset, int capacity) {
-        return endpoint.checkAndReceive(source, tag, dst, offset, capacity)
-                .orThrow()
-                .length();
+        return endpoint.checkAndReceive(source, tag, dst, offset, capacity).orThrow().length;
     }
 
     /** As {@link #receive(int, int, byte[], int, int, Status)}, into a buffer. */
     public int receive(int source, int tag, ByteBuffer dst, int offset, int capacity, Status status) {
-        return status.copy(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
-                .orThrow()
+        return status.fill(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
                 .length();
     }
 
@@ -180,7 +176,9 @@ public final class Group implements AutoCloseable {
      * @throws RankLostException as a {@linkplain #receive(int, int, byte[], int, int) receive} does
      */
     public Status probe(int source, int tag) {
-        return new Status().copy(endpoint.probe(source, tag)).orThrow();
+        endpoint.checkMayWait();
+        endpoint.checkPattern(source, tag);
+        return new Status().fill(endpoint.receive(source, tag, Bytes.NONE, 0, Operation.PROBE));
     }
 
     /** Returns a new, idle request. Learn of its operations' ends by testing or waiting. */
@@ -211,12 +209,18 @@ public final class Group implements AutoCloseable {
      * @return the request, whose status may hold an error, or null if none has finished
      */
     public @Nullable Request testAny() {
-        return endpoint.testAny();
+        endpoint.checkMayWait();
+        if (!progress.completions.hasFinished()) {
+            progress.poke();
+        }
+        return progress.completions.reap();
     }
 
     /** As {@link #testAny}, but waits. Returns null after {@code timeout}, or as soon as no request is outstanding. */
     public @Nullable Request awaitAny(Duration timeout) {
-        return endpoint.awaitAny(timeout);
+        endpoint.checkMayWait();
+        progress.await(progress.completions.anyFinished, Backoff.nanos(timeout));
+        return progress.completions.reap();
     }
 
     /**
@@ -225,7 +229,9 @@ public final class Group implements AutoCloseable {
      * @throws MailboxException the error of the first queued request that failed; the rest stay as they are
      */
     public void awaitAll() {
-        endpoint.awaitAll();
+        for (Request request; (request = awaitAny(Backoff.FOREVER)) != null; ) {
+            request.status().orThrow();
+        }
     }
 
     /** An agent that {@linkplain #poke pokes}. The thread that runs it owns the group, and leaves it open at the end. */
@@ -262,7 +268,6 @@ public final class Group implements AutoCloseable {
     public void awaitBarrier() {
         endpoint.checkMayWait();
         endpoint.awaitBarrier(Progress.FOREVER);
-        progress.drain();
     }
 
     /**
@@ -293,12 +298,12 @@ public final class Group implements AutoCloseable {
 
     /** As {@link #allReduce(long, Reduction)}, for each element and in place. All arrays have the same length. */
     public void allReduce(long[] values, Reduction reduction) {
-        collectives.allReduce(values, reduction);
+        collectives.allReduceArray(Signature.REDUCE_LONGS, values, reduction);
     }
 
     /** As {@link #allReduce(long[], Reduction)}, for doubles. */
     public void allReduce(double[] values, Reduction reduction) {
-        collectives.allReduce(values, reduction);
+        collectives.allReduceArray(Signature.REDUCE_DOUBLES, values, reduction);
     }
 
     /**
@@ -327,9 +332,5 @@ public final class Group implements AutoCloseable {
     @Override
     public String toString() {
         return endpoint.resources.toString();
-    }
-
-    private static Limits limitsOf(GroupOptions options) {
-        return Objects.requireNonNull(options, "options").limits;
     }
 }

@@ -8,7 +8,13 @@ public final class RankLostException extends MailboxException {
 
     private final int rank;
 
-    RankLostException(int rank, String message) {
+    /**
+     * Creates the error.
+     *
+     * @param rank the rank that is gone
+     * @param message how it was lost, and what to do about it
+     */
+    public RankLostException(int rank, String message) {
         super(message);
         this.rank = rank;
     }

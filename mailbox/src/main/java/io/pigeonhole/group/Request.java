@@ -34,11 +34,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Request {
     private final Endpoint endpoint;
+    private final Status status = new Status();
     private final Operation operation;
 
     Request(Endpoint endpoint, @Nullable Callback callback) {
         this.endpoint = endpoint;
-        this.operation = new Operation(this, callback);
+        this.operation =
+                new Operation(this, status.outcome, callback == null ? null : () -> callback.onFinished(this, status));
     }
 
     /**
@@ -159,7 +161,7 @@ public final class Request {
             throw new IllegalStateException(operation + " has not finished; test or await it first");
         }
         operation.link.unlink();
-        return operation.status;
+        return status;
     }
 
     /**

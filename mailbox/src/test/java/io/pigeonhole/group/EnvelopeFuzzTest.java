@@ -74,14 +74,13 @@ class EnvelopeFuzzTest {
                     .hold(Mailbox.open(resources.directory.file(resources.directory.self, "high")))
                     .sender()
                     .trySend(Envelope.HELLO, hello, 0, hello.limit());
-            Startup.meet(resources, OPTIONS.withJoinTimeout(Duration.ZERO).limits, PackageAccess.INSTANCE);
+            Startup.meet(resources, OPTIONS.withJoinTimeout(Duration.ZERO).limits);
         }
     }
 
     private void fuzz(Random random) {
         Path directory = temp.resolve("group");
-        Future<Endpoint> joining =
-                Ranks.inBackground(() -> Startup.join(directory, 1, 2, OPTIONS.limits, PackageAccess.INSTANCE));
+        Future<Endpoint> joining = Ranks.inBackground(() -> Startup.join(directory, 1, 2, OPTIONS.limits));
         try (Group group = Group.join(directory, 0, 2, OPTIONS);
                 RankResources wild = Ranks.result(joining).resources) {
             byte[] memory = new byte[GUARD + CAPACITY + GUARD];
@@ -135,7 +134,7 @@ class EnvelopeFuzzTest {
         }
         RankResources.Side side =
                 (shaped && kind >= Envelope.ACCEPT) || random.nextInt(4) == 0 ? wild.high : wild.normal;
-        assertTrue(side.senderTo(0).trySend(kind, frame, 0, frame.limit()) > 0);
+        assertTrue(side.senders[0].trySend(kind, frame, 0, frame.limit()) > 0);
     }
 
     private static ByteBuffer words(Random random, int count) {

@@ -120,9 +120,7 @@ class JoinTest {
     }
 
     private static String refusal(Map<String, String> environment) {
-        return assertThrows(
-                        MailboxException.class,
-                        () -> Startup.join(environment, IMPATIENT.limits, PackageAccess.INSTANCE))
+        return assertThrows(MailboxException.class, () -> Startup.join(environment, IMPATIENT.limits))
                 .getMessage();
     }
 

@@ -91,7 +91,7 @@ class ImportRulesTest {
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting")
+                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 

@@ -4,14 +4,12 @@ import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.layout.Geometry;
+import io.pigeonhole.layout.Ring;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that may create a mailbox. One that is given must match a mailbox that exists. */
 public final class CreationOptions {
-    /** The largest message is a slot divided by this. */
-    private static final int MESSAGES_PER_SLOT = 4;
-
     @Option(names = "--senders", paramLabel = "N", description = "A new mailbox's slots: 1 to 1024 (default: 32).")
     private @Nullable Long senders;
 
@@ -25,13 +23,14 @@ public final class CreationOptions {
     @Option(names = "--unix-group", paramLabel = "GROUP", description = "Share a new mailbox with this Unix group.")
     private @Nullable String unixGroup;
 
-    static int maxMessageBytes(int slotBytes) {
-        return slotBytes / MESSAGES_PER_SLOT;
-    }
-
-    /** The smallest slot that takes a message of this length, which is 2 or more. It may exceed every real slot. */
-    public static long slotBytesFor(long messageBytes) {
-        return 2 * Long.highestOneBit(Math.min(messageBytes, Geometry.MAX_SLOT_BYTES) - 1) * MESSAGES_PER_SLOT;
+    /** The smallest slot that takes a message of this length, or 0 if none does. */
+    public static int slotBytesFor(long messageBytes) {
+        for (long bytes = Geometry.MIN_SLOT_BYTES; bytes <= Geometry.MAX_SLOT_BYTES; bytes *= 2) {
+            if (Ring.maxMessageBytes((int) bytes) >= messageBytes) {
+                return (int) bytes;
+            }
+        }
+        return 0;
     }
 
     public MailboxOptions options() {
@@ -40,9 +39,7 @@ public final class CreationOptions {
             options = options.withSenders(Quantities.intWithin("--senders", senders, 1, Geometry.MAX_SENDERS));
         }
         if (slotBytes != null) {
-            if (slotBytes < Geometry.MIN_SLOT_BYTES
-                    || slotBytes > Geometry.MAX_SLOT_BYTES
-                    || Long.bitCount(slotBytes) != 1) {
+            if (slotBytes != slotBytes.intValue() || !Geometry.isValidSlotBytes(slotBytes.intValue())) {
                 throw Failure.usage("--slot-bytes must be a power of two from 4k to 1g, not " + slotBytes);
             }
             options = options.withSlotBytes(slotBytes.intValue());

@@ -9,7 +9,7 @@ import io.pigeonhole.Sender;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
-import io.pigeonhole.layout.Geometry;
+import io.pigeonhole.layout.Ring;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public final class SendCommand implements Runnable {
         MailboxOptions options = creation.options();
         Path path = box.path();
         try (InputStream in = file == null || file.equals(STANDARD_INPUT) ? System.in : new FileInputStream(file)) {
-            int limit = CreationOptions.maxMessageBytes(options.slotBytes());
+            int limit = Ring.maxMessageBytes(options.slotBytes());
             if (knownLength() > limit && !MailboxStatus.exists(path)) {
                 throw fileTooLong(limit, false); // before creating a mailbox that would have to be removed again
             }
@@ -170,12 +170,12 @@ public final class SendCommand implements Runnable {
 
     /** Takes 0 for a length that is unknown, since the rest was never read. */
     private static Failure tooLong(String subject, long length, int limit, boolean exists) {
-        long needed = CreationOptions.slotBytesFor(Math.max(length, limit + 1L));
+        int needed = CreationOptions.slotBytesFor(Math.max(length, limit + 1L));
         String option = length == 0
                 ? "a larger --slot-bytes"
                 : "--slot-bytes " + Quantities.bytes((double) needed).replace(" ", "");
         return new Failure(subject + " above the limit of " + limit + " bytes for a message, a quarter of a slot; "
-                + (needed > Geometry.MAX_SLOT_BYTES
+                + (needed == 0
                         ? "split it, as no --slot-bytes is large enough"
                         : "create " + (exists ? "a new" : "the") + " mailbox with " + option));
     }

@@ -33,7 +33,7 @@ final class Trial {
 
     Trial(TrialResources resources, int peers, int bytes) {
         MailboxOptions options = MailboxOptions.defaults();
-        options = options.withSlotBytes((int) Math.max(options.slotBytes(), CreationOptions.slotBytesFor(bytes)));
+        options = options.withSlotBytes(Math.max(options.slotBytes(), CreationOptions.slotBytesFor(bytes)));
         this.resources = resources;
         this.bytes = bytes;
         this.inbox = resources.create("inbox", options);

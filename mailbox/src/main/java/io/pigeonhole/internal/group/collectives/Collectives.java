@@ -9,6 +9,7 @@ import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.window.Window;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -62,23 +63,15 @@ public final class Collectives {
         return result;
     }
 
-    public void allReduce(long[] values, Reduction reduction) {
-        meet(Signature.of(Signature.REDUCE_LONGS, reduction, values.length), 0);
-        reduce(values, values.length, reduction);
-    }
-
-    public void allReduce(double[] values, Reduction reduction) {
-        meet(Signature.of(Signature.REDUCE_DOUBLES, reduction, values.length), 0);
-        reduce(values, values.length, reduction);
-    }
-
     public List<Window> allocateWindows(long bytes) {
         endpoint.checkMayWait();
         return new WindowExchange(this, endpoint, allocations++).allocate(bytes);
     }
 
     /** Rank 0 combines each chunk in rank order, so every rank gets the same bits on every run. */
-    private void reduce(Object values, int count, Reduction reduction) {
+    public void allReduceArray(int call, Object values, Reduction reduction) {
+        int count = Array.getLength(values);
+        meet(Signature.of(call, reduction, count), 0);
         if (chunk == null) {
             chunk = ByteBuffer.allocate(CHUNK_WORDS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         }
@@ -173,6 +166,5 @@ public final class Collectives {
             }
             throw e;
         }
-        endpoint.progress.drain();
     }
 }

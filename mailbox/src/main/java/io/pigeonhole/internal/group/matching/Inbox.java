@@ -2,9 +2,9 @@ package io.pigeonhole.internal.group.matching;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.Message;
+import io.pigeonhole.group.BufferTooSmallException;
 import io.pigeonhole.group.Group;
 import io.pigeonhole.group.RankLostException;
-import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Arrival;
 import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Chain;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings messages and receives together. Each {@code on} method returns false for a frame that cannot be right. */
 public final class Inbox {
-    private final ApiAccess api;
     private final Peer[] peers;
     private final Outbox outbox;
     private final Completions completions;
@@ -42,8 +41,7 @@ public final class Inbox {
     private int othersLeft;
     private @Nullable Peer lastLost;
 
-    public Inbox(Peer[] peers, Outbox outbox, Completions completions, long room, ApiAccess api) {
-        this.api = api;
+    public Inbox(Peer[] peers, Outbox outbox, Completions completions, long room) {
         this.peers = peers;
         this.outbox = outbox;
         this.completions = completions;
@@ -148,7 +146,7 @@ public final class Inbox {
             arrival.inConnection.unlink();
             acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) != Envelope.BUFFERED);
             if (receive != null) {
-                finish(arrival, receive);
+                finish(arrival, receive, arrival.spoiled ? Bytes.shrinkage() : null);
             }
         }
         return true;
@@ -218,15 +216,15 @@ public final class Inbox {
 
     /** A receive that cannot take the message finishes here, and leaves it for the next. */
     private boolean fits(Operation receive, int source, int tag, int length) {
+        MailboxException error = null;
         if (length <= receive.length) {
             if (!Bytes.hasShrunk(receive.memory, receive.offset + length)) {
                 return true;
             }
-            completions.finish(receive, source, tag, length, Bytes.shrinkage());
-            return false;
+            error = Bytes.shrinkage();
+        } else if (receive.length != Operation.PROBE) {
+            error = new BufferTooSmallException(source, tag, length, receive.length);
         }
-        MailboxException error =
-                receive.length == Operation.PROBE ? null : api.bufferTooSmall(source, tag, length, receive.length);
         completions.finish(receive, source, tag, length, error);
         return false;
     }
@@ -247,12 +245,9 @@ public final class Inbox {
                 Bytes.copy(arrival.aside, receive.memory, receive.offset, arrival.length);
                 acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.MATCHED);
                 returnCredit(connection, arrival.length);
-                finish(arrival, receive);
+                finish(arrival, receive, null);
             }
-            case LOST -> {
-                completions.finish(receive, arrival.source, arrival.tag, arrival.length, peers[arrival.source].loss());
-                pool.recycle(arrival);
-            }
+            case LOST -> finish(arrival, receive, peers[arrival.source].loss());
             case OFFERED -> {
                 offersMayFit |= arrival.forRoom.isLinked();
                 accept(arrival);
@@ -263,7 +258,7 @@ public final class Inbox {
                 room += Sizes.cost(arrival.length);
                 offersMayFit = true;
                 if (!arrival.inConnection.isLinked()) {
-                    finish(arrival, receive);
+                    finish(arrival, receive, null);
                 }
             }
         }
@@ -280,8 +275,7 @@ public final class Inbox {
     private void dropAll(Chain<Arrival> incomplete, RankLostException loss) {
         for (Arrival arrival; (arrival = incomplete.poll()) != null; ) {
             if (arrival.receive != null) {
-                completions.finish(arrival.receive, arrival.source, arrival.tag, arrival.length, loss);
-                pool.recycle(arrival);
+                finish(arrival, arrival.receive, loss);
             } else {
                 arrival.forRoom.unlink();
                 room += arrival.stage == Arrival.Stage.ACCEPTED ? Sizes.cost(arrival.length) : 0;
@@ -307,9 +301,8 @@ public final class Inbox {
         }
     }
 
-    private void finish(Arrival arrival, Operation receive) {
-        completions.finish(
-                receive, arrival.source, arrival.tag, arrival.length, arrival.spoiled ? Bytes.shrinkage() : null);
+    private void finish(Arrival arrival, Operation receive, @Nullable MailboxException error) {
+        completions.finish(receive, arrival.source, arrival.tag, arrival.length, error);
         pool.recycle(arrival);
     }
 

@@ -5,7 +5,6 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.internal.liveness.LockFile;
-import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,10 +14,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +33,10 @@ public final class GroupDirectory implements AutoCloseable {
     public final Path path;
     public final Member self;
     private final LockFile locks;
-    private final OwnerLock rankLock;
+    private final LockFile.Lock rankLock;
     private LockFile.@Nullable Lock joining;
 
-    private GroupDirectory(Path path, Member self, LockFile locks, OwnerLock rankLock) {
+    private GroupDirectory(Path path, Member self, LockFile locks, LockFile.Lock rankLock) {
         this.path = path;
         this.self = self;
         this.locks = locks;
@@ -57,7 +55,7 @@ public final class GroupDirectory implements AutoCloseable {
                             + " is not empty, so it is not a group's; move it, or give the group its own directory");
                 }
                 LockFile locks = LockFile.openOrCreate(lockFile);
-                OwnerLock rankLock = OwnerLock.tryTake(locks, self.rank());
+                LockFile.Lock rankLock = locks.tryLock(self.rank());
                 if (rankLock != null) {
                     return new GroupDirectory(path, self, locks, rankLock);
                 }
@@ -97,15 +95,12 @@ public final class GroupDirectory implements AutoCloseable {
     }
 
     /** The members that have files here, dead or alive. */
-    Set<Member> members() throws IOException {
-        Set<Member> members = new HashSet<>();
-        for (Path entry : list(path)) {
-            Member member = Member.owning(entry);
-            if (member != null) {
-                members.add(member);
-            }
-        }
-        return members;
+    List<Member> members() throws IOException {
+        return list(path).stream()
+                .map(Member::owning)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     /** Gives up the rank. The last to do so removes every member's files, and the directory if that empties it. */
@@ -129,23 +124,15 @@ public final class GroupDirectory implements AutoCloseable {
             if (!locks.deleteIfUnused(this::everything)) {
                 return false;
             }
-            removeDirectory();
         } catch (DirectoryNotEmptyException expected) {
             // what is left is not this run's
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
-        return true;
-    }
-
-    private void removeDirectory() {
-        try {
-            if (!Files.isSymbolicLink(path)) {
-                Files.deleteIfExists(path);
-            }
-        } catch (IOException expected) {
-            // it holds other files, is a mount point, or is not this user's to remove
+        if (!Files.isSymbolicLink(path)) {
+            path.toFile().delete(); // fails if it holds other files, is a mount point, or is not this user's
         }
+        return true;
     }
 
     /** Listed only once others are kept out, so that it cannot include the files of a run that is starting. */

@@ -5,7 +5,6 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.Sender;
-import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.group.transport.Sizes;
@@ -16,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** All that a rank holds open: its place in the directory, its two mailboxes, and a sender to each of every rank's. */
 public final class RankResources implements AutoCloseable {
@@ -49,7 +47,7 @@ public final class RankResources implements AutoCloseable {
     void connect(Member member) {
         for (Side side : List.of(normal, high)) {
             Sender sender = open(member, side.high).sender("rank " + rank);
-            side.senders.set(member.rank(), sender);
+            side.senders[member.rank()] = sender;
             Objects.requireNonNull(sender.tryClaim(Envelope.HELLO, Envelope.HELLO_BYTES))
                     .putInt(Envelope.HELLO_VERSION, Envelope.VERSION)
                     .putInt(Envelope.HELLO_RANK, rank)
@@ -59,9 +57,9 @@ public final class RankResources implements AutoCloseable {
     }
 
     /** Follows a {@link #connect} to every rank. */
-    public Peer[] peers(ApiAccess api) {
+    public Peer[] peers() {
         Peer[] peers = new Peer[size];
-        Arrays.setAll(peers, other -> new Peer(other, size, normal.senderTo(other), high.senderTo(other), api));
+        Arrays.setAll(peers, other -> new Peer(other, size, normal.senders[other], high.senders[other]));
         return peers;
     }
 
@@ -110,18 +108,16 @@ public final class RankResources implements AutoCloseable {
         public final boolean high;
         public final Receiver receiver;
         public final int[] slotOfRank;
-        private final List<@Nullable Sender> senders;
+
+        /** By rank, as each is connected. */
+        public final Sender[] senders;
 
         private Side(boolean high, Receiver receiver, int size) {
             this.high = high;
             this.receiver = receiver;
             this.slotOfRank = new int[size];
             Arrays.fill(slotOfRank, UNKNOWN);
-            this.senders = Arrays.asList(new Sender[size]);
-        }
-
-        public Sender senderTo(int rank) {
-            return Objects.requireNonNull(senders.get(rank));
+            this.senders = new Sender[size];
         }
     }
 }

@@ -4,11 +4,11 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.Message;
 import io.pigeonhole.group.RankLostException;
-import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,17 +18,15 @@ import org.jspecify.annotations.Nullable;
  * remains of its last group.
  */
 public final class Rendezvous {
-    private final ApiAccess api;
     private final RankResources resources;
     private final GroupDirectory directory;
-    private final @Nullable Member[] members;
+    private final List<@Nullable Member> members;
     private final Backoff backoff = new Backoff();
 
-    public Rendezvous(RankResources resources, ApiAccess api) {
-        this.api = api;
+    public Rendezvous(RankResources resources) {
         this.resources = resources;
         this.directory = resources.directory;
-        this.members = new Member[resources.size];
+        this.members = Arrays.asList(new Member[resources.size]);
     }
 
     /** Returns once every rank has said hello. */
@@ -48,13 +46,13 @@ public final class Rendezvous {
     /** Connects to newcomers, reads their hellos, and returns the ranks that are still missing. */
     private List<Integer> findMissing() throws IOException {
         for (Member member : directory.members()) {
-            if (member.rank() < member.size() && !isKnown(member) && directory.isJoining(member)) {
+            if (member.rank() < member.size() && !members.contains(member) && directory.isJoining(member)) {
                 connect(member);
             }
         }
         List<Integer> missing = new ArrayList<>();
-        for (int rank = 0; rank < members.length; rank++) {
-            Member member = members[rank];
+        for (int rank = 0; rank < resources.size; rank++) {
+            Member member = members.get(rank);
             if (!hasGreeted(rank)) {
                 // A member greets everybody before it stops looking, hence the probe before the poll.
                 boolean stopped = member != null && !directory.isJoining(member);
@@ -71,20 +69,16 @@ public final class Rendezvous {
         return missing;
     }
 
-    private boolean isKnown(Member member) {
-        return member.rank() < members.length && member.equals(members[member.rank()]);
-    }
-
     private void connect(Member member) {
         if (member.size() != resources.size) {
             throw new MailboxException(
                     resources + " expects " + resources.size + " ranks, but rank " + member.rank() + " expects "
                             + member.size() + "; give every rank the same size, and each group its own directory");
         }
-        if (members[member.rank()] != null) {
+        if (members.get(member.rank()) != null) {
             throw quitter(member.rank());
         }
-        members[member.rank()] = member;
+        members.set(member.rank(), member);
         resources.connect(member);
     }
 
@@ -106,11 +100,11 @@ public final class Rendezvous {
         boolean readable =
                 hello.length() == Envelope.HELLO_BYTES && hello.getInt(Envelope.HELLO_VERSION) == Envelope.VERSION;
         int rank = readable ? hello.getInt(Envelope.HELLO_RANK) : -1;
-        if (rank < 0 || rank >= members.length) {
+        if (rank < 0 || rank >= resources.size) {
             throw new MailboxException(resources + " cannot read the hello of '" + hello.senderName()
                     + "'; run every rank with the same release of Pigeonhole");
         }
-        Member member = members[rank];
+        Member member = members.get(rank);
         if (member == null) {
             return false;
         }
@@ -122,7 +116,7 @@ public final class Rendezvous {
     }
 
     private RankLostException quitter(int rank) {
-        return api.rankLost(
+        return new RankLostException(
                 rank,
                 "rank " + rank + " died or gave up while the group in " + directory.path
                         + " was forming; start all ranks again");

@@ -1,19 +1,13 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Group;
-import io.pigeonhole.group.Request;
-import io.pigeonhole.group.Status;
 import io.pigeonhole.internal.group.membership.RankResources;
-import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Bytes;
-import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
-import io.pigeonhole.internal.waiting.Backoff;
-import java.time.Duration;
+import io.pigeonhole.internal.group.transport.Outcome;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** A rank's sends, receives and barriers: it checks the arguments, starts the operation and, if asked, waits. */
 public final class Endpoint {
@@ -25,23 +19,19 @@ public final class Endpoint {
     public final RankResources resources;
 
     /** No callback may wait, so at most one blocking call is under way. */
-    private final Operation blocking = new Operation(null, null);
+    private final Operation blocking = new Operation(null, new Outcome(), null);
 
     /** A collective's transfer depends on every rank: its partner may have given up on account of a third. */
     private final BooleanSupplier doneOrDoomed;
 
-    private final Completions completions;
-    private final BooleanSupplier anyFinished;
     private boolean closed;
 
-    Endpoint(RankResources resources, Limits limits, ApiAccess api) {
+    Endpoint(RankResources resources, Limits limits) {
         this.rank = resources.rank;
         this.size = resources.size;
         this.resources = resources;
-        this.progress = new Progress(resources, limits, api);
+        this.progress = new Progress(resources, limits);
         this.doneOrDoomed = () -> blocking.getAsBoolean() || progress.barrier.isNextDoomed();
-        this.completions = progress.completions;
-        this.anyFinished = () -> completions.hasFinished() || completions.outstanding() == 0;
     }
 
     public void checkAndSend(int destination, int tag, Object src, int offset, int length, Delivery mode) {
@@ -50,7 +40,7 @@ public final class Endpoint {
         send(destination, tag, src, offset, length, mode);
     }
 
-    public Status checkAndReceive(int source, int tag, Object dst, int offset, int capacity) {
+    public Outcome checkAndReceive(int source, int tag, Object dst, int offset, int capacity) {
         checkMayWait();
         checkPattern(source, tag);
         Bytes.checkDestination(dst, offset, capacity);
@@ -65,16 +55,10 @@ public final class Endpoint {
         }
     }
 
-    /** Returns a status that may hold an error, and that the next blocking call overwrites. */
-    public Status receive(int source, int tag, Object dst, int offset, int capacity) {
+    /** Returns an outcome that may hold an error, and that the next blocking call overwrites. */
+    public Outcome receive(int source, int tag, Object dst, int offset, int capacity) {
         startReceive(blocking, source, tag, dst, offset, capacity);
         return awaitBlocking();
-    }
-
-    public Status probe(int source, int tag) {
-        checkMayWait();
-        checkPattern(source, tag);
-        return receive(source, tag, Bytes.NONE, 0, Operation.PROBE);
     }
 
     public void startSend(Operation send, int destination, int tag, Object src, int offset, int length, Delivery mode) {
@@ -111,30 +95,6 @@ public final class Endpoint {
         return true;
     }
 
-    public @Nullable Request testAny() {
-        checkMayWait();
-        if (!completions.hasFinished()) {
-            progress.poke();
-        }
-        return completions.reap();
-    }
-
-    public @Nullable Request awaitAny(Duration timeout) {
-        checkMayWait();
-        progress.await(anyFinished, Backoff.nanos(timeout));
-        return completions.reap();
-    }
-
-    public void awaitAll() {
-        checkMayWait();
-        do {
-            progress.await(anyFinished, Progress.FOREVER);
-            for (Request request; (request = completions.reap()) != null; ) {
-                request.status().orThrow();
-            }
-        } while (completions.outstanding() > 0);
-    }
-
     public boolean awaitBarrier(long timeoutNanos) {
         if (!progress.barrier.isPending()) {
             throw new IllegalStateException("this rank has not arrived at a barrier; call arrive() first");
@@ -143,6 +103,7 @@ public final class Endpoint {
             return false;
         }
         progress.barrier.depart();
+        progress.drain();
         return true;
     }
 
@@ -186,7 +147,7 @@ public final class Endpoint {
 
     public void checkMayWait() {
         checkOpen();
-        if (completions.isInCallback()) {
+        if (progress.completions.isInCallback()) {
             throw new IllegalStateException("a callback may not wait, test or poke; start a request instead");
         }
     }
@@ -209,29 +170,17 @@ public final class Endpoint {
         }
     }
 
-    private Status awaitBlocking() {
-        if (blocking.tag == Envelope.COLLECTIVE_TAG) {
-            return awaitInCollective();
-        }
+    private Outcome awaitBlocking() {
+        boolean collective = blocking.tag == Envelope.COLLECTIVE_TAG;
         try {
-            progress.await(blocking, Progress.FOREVER);
-            return blocking.status;
-        } catch (RuntimeException | Error e) {
-            if (!withdraw(blocking)) {
-                abandon(e);
+            progress.await(collective ? doneOrDoomed : blocking, Progress.FOREVER);
+            if (collective) {
+                progress.barrier.checkNextIsPossible();
             }
-            throw e;
-        }
-    }
-
-    private Status awaitInCollective() {
-        try {
-            progress.await(doneOrDoomed, Progress.FOREVER);
-            progress.barrier.checkNextIsPossible();
-            return blocking.status;
+            return blocking.outcome;
         } catch (RuntimeException | Error e) {
-            boolean bufferIsFree = blocking.getAsBoolean() || withdraw(blocking);
-            if (!bufferIsFree || !progress.barrier.isNextDoomed()) {
+            boolean bufferIsFree = withdraw(blocking) || (collective && blocking.getAsBoolean());
+            if (!bufferIsFree || (collective && !progress.barrier.isNextDoomed())) {
                 abandon(e);
             }
             throw e;

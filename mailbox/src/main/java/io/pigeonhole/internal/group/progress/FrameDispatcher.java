@@ -40,14 +40,11 @@ final class FrameDispatcher implements MessageHandler {
     }
 
     /** Takes every frame that was there when it was called. Credit and tokens keep senders from prolonging it. */
-    int drain() {
-        int frames = 0;
+    void drain() {
         int polled;
         do {
             polled = receiver.poll(this);
-            frames += polled;
         } while (polled >= BATCH);
-        return frames;
     }
 
     long prepareSelect(Selector selector) {

@@ -5,7 +5,6 @@ import io.pigeonhole.group.RankLostException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.matching.Inbox;
 import io.pigeonhole.internal.group.membership.RankResources;
-import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
@@ -25,7 +24,7 @@ public final class Progress {
     private static final long MAX_NAP_NANOS = MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
 
-    public final Completions completions;
+    public final Completions completions = new Completions();
     public final Outbox outbox;
     final Inbox inbox;
     public final Barrier barrier;
@@ -45,13 +44,12 @@ public final class Progress {
     /** Whether anything has happened since the clock was last read. */
     private boolean busy;
 
-    Progress(RankResources resources, Limits limits, ApiAccess api) {
+    Progress(RankResources resources, Limits limits) {
         this.self = resources.rank;
-        this.peers = resources.peers(api);
-        this.completions = new Completions(api);
+        this.peers = resources.peers();
         this.selector = resources.selector;
         this.outbox = new Outbox(self, peers, completions, limits.sendTokens());
-        this.inbox = new Inbox(peers, outbox, completions, limits.unexpectedBytes(), api);
+        this.inbox = new Inbox(peers, outbox, completions, limits.unexpectedBytes());
         this.barrier = new Barrier(self, peers, outbox);
         this.high = new FrameDispatcher(resources.high, peers, inbox, outbox, barrier);
         this.normal = new FrameDispatcher(resources.normal, peers, inbox, outbox, barrier);

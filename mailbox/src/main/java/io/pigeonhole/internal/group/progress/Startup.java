@@ -6,7 +6,6 @@ import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.membership.Member;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.membership.Rendezvous;
-import io.pigeonhole.internal.group.transport.ApiAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
@@ -21,7 +20,7 @@ public final class Startup {
 
     private Startup() {}
 
-    public static Endpoint join(Path path, int rank, int size, Limits limits, ApiAccess api) {
+    public static Endpoint join(Path path, int rank, int size, Limits limits) {
         if (size < 1 || size > Sizes.MAX_RANKS) {
             throw new IllegalArgumentException("a group has from 1 to " + Sizes.MAX_RANKS + " ranks, not " + size);
         }
@@ -32,7 +31,7 @@ public final class Startup {
             RankResources resources =
                     new RankResources(GroupDirectory.enter(path.toAbsolutePath(), Member.fresh(rank, size)));
             try {
-                return meet(resources, limits, api);
+                return meet(resources, limits);
             } catch (IOException | RuntimeException | Error e) {
                 try (resources) {
                     throw e;
@@ -43,21 +42,20 @@ public final class Startup {
         }
     }
 
-    public static Endpoint join(Map<String, String> environment, Limits limits, ApiAccess api) {
+    public static Endpoint join(Map<String, String> environment, Limits limits) {
         return join(
                 Path.of(variable(environment, GROUP_VARIABLE)),
                 number(environment, RANK_VARIABLE),
                 number(environment, SIZE_VARIABLE),
-                limits,
-                api);
+                limits);
     }
 
-    public static Endpoint meet(RankResources resources, Limits limits, ApiAccess api) throws IOException {
-        Rendezvous rendezvous = new Rendezvous(resources, api);
+    public static Endpoint meet(RankResources resources, Limits limits) throws IOException {
+        Rendezvous rendezvous = new Rendezvous(resources);
         long timeoutNanos = Backoff.nanos(limits.joinTimeout());
         long start = System.nanoTime();
         rendezvous.findRanks(timeoutNanos);
-        Endpoint endpoint = new Endpoint(resources, limits, api);
+        Endpoint endpoint = new Endpoint(resources, limits);
         endpoint.progress.barrier.arrive(Signature.BARRIER, 0);
         if (!endpoint.awaitBarrier(timeoutNanos - (System.nanoTime() - start))) {
             throw rendezvous.timeout(endpoint.progress.barrier.missing());

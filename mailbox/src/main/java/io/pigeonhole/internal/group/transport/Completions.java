@@ -10,15 +10,14 @@ public final class Completions {
     /** Callbacks that keep restarting their requests must not keep the caller for ever. */
     private static final int CALLBACKS_PER_RUN = 1024;
 
-    private final ApiAccess api;
     private final Chain<Operation> finished = new Chain<>();
     private final Chain<Operation> due = new Chain<>();
+
+    /** Holds once there is a request to reap, or none to wait for. */
+    public final BooleanSupplier anyFinished = () -> hasFinished() || outstanding() == 0;
+
     private int outstanding;
     private boolean inCallback;
-
-    public Completions(ApiAccess api) {
-        this.api = api;
-    }
 
     /** How many requests have yet to finish, or to have their callbacks run. */
     public int outstanding() {
@@ -41,10 +40,10 @@ public final class Completions {
     public void started(Operation operation) {
         if (operation.stage != Operation.Stage.DONE) {
             detach(operation);
-        } else if (inCallback && hasCallback(operation)) {
+        } else if (inCallback && operation.callback != null) {
             detach(operation); // calling it from here would nest without limit
             enqueue(operation);
-        } else if (operation.status.error() != null && !hasCallback(operation)) {
+        } else if (operation.outcome.error != null && operation.callback == null) {
             finished.add(operation.link);
         } else {
             call(operation);
@@ -52,7 +51,7 @@ public final class Completions {
     }
 
     public void finish(Operation operation, int source, int tag, int length, @Nullable MailboxException error) {
-        api.fill(operation.status, source, tag, length, error);
+        operation.outcome.set(source, tag, length, error);
         operation.memory = Bytes.NONE;
         operation.stage = Operation.Stage.DONE;
         if (operation.detached) {
@@ -88,7 +87,7 @@ public final class Completions {
     }
 
     private void enqueue(Operation operation) {
-        if (hasCallback(operation)) {
+        if (operation.callback != null) {
             operation.stage = Operation.Stage.DUE;
             due.add(operation.link);
         } else {
@@ -108,18 +107,13 @@ public final class Completions {
     }
 
     private void call(Operation operation) {
-        Request request = operation.request;
-        if (request != null && operation.callback != null) {
+        if (operation.callback != null) {
             inCallback = true;
             try {
-                operation.callback.onFinished(request, operation.status);
+                operation.callback.run();
             } finally {
                 inCallback = false;
             }
         }
-    }
-
-    private static boolean hasCallback(Operation operation) {
-        return operation.callback != null;
     }
 }

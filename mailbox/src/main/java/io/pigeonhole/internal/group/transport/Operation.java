@@ -1,9 +1,7 @@
 package io.pigeonhole.internal.group.transport;
 
-import io.pigeonhole.group.Callback;
 import io.pigeonhole.group.Group;
 import io.pigeonhole.group.Request;
-import io.pigeonhole.group.Status;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +10,7 @@ public final class Operation implements BooleanSupplier {
     /** The capacity of a receive that only looks. */
     public static final int PROBE = -1;
 
-    public final Status status = new Status();
+    public final Outcome outcome;
 
     /** In a connection, among the posted receives or among the finished: never two of them at once. */
     public final Chain.Link<Operation> link = new Chain.Link<>(this);
@@ -20,7 +18,7 @@ public final class Operation implements BooleanSupplier {
     /** Null for the operation that the blocking calls share. */
     public final @Nullable Request request;
 
-    final @Nullable Callback callback;
+    final @Nullable Runnable callback;
 
     public Stage stage = Stage.IDLE;
 
@@ -42,7 +40,8 @@ public final class Operation implements BooleanSupplier {
 
     public long sequence;
 
-    public Operation(@Nullable Request request, @Nullable Callback callback) {
+    public Operation(@Nullable Request request, Outcome outcome, @Nullable Runnable callback) {
+        this.outcome = outcome;
         this.callback = callback;
         this.request = request;
     }
@@ -68,7 +67,7 @@ public final class Operation implements BooleanSupplier {
             case IDLE -> "an idle request";
             case POSTED, FILLING -> "a receive from " + peer + label;
             case QUEUED, OFFERED, STREAMING, UNACKNOWLEDGED -> "a " + mode.name() + " send to " + peer + label;
-            case DUE, DONE -> "a finished request (" + status + ")";
+            case DUE, DONE -> "a finished request (" + outcome + ")";
         };
     }
 

@@ -10,7 +10,6 @@ public final class Peer {
     public final int rank;
     public final Connection normal;
     public final Connection high;
-    private final ApiAccess api;
 
     /** Whether a frame has come since the last check of the peers, which then need not ask if it is alive. */
     public boolean heard;
@@ -20,8 +19,7 @@ public final class Peer {
 
     public boolean lost;
 
-    public Peer(int rank, int size, Sender normal, Sender high, ApiAccess api) {
-        this.api = api;
+    public Peer(int rank, int size, Sender normal, Sender high) {
         this.rank = rank;
         this.normal = new Connection(rank, false, normal, Sizes.credit(size));
         this.high = new Connection(rank, true, high, Sizes.credit(size));
@@ -32,7 +30,7 @@ public final class Peer {
     }
 
     public RankLostException loss() {
-        return api.rankLost(rank, "rank " + rank + " " + Objects.requireNonNull(fate).words);
+        return new RankLostException(rank, "rank " + rank + " " + Objects.requireNonNull(fate).words);
     }
 
     public enum Fate {
