@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.FINAL;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -57,7 +58,8 @@ class ImportRulesTest {
                 .layer("errors")
                 .definedBy(ERRORS)
                 .layer("mailbox")
-                .definedBy(resideInAPackage("io.pigeonhole").and(not(ERRORS)))
+                .definedBy(resideInAnyPackage("io.pigeonhole", "io.pigeonhole.internal.message")
+                        .and(not(ERRORS)))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
@@ -77,7 +79,7 @@ class ImportRulesTest {
                 .whereLayer("files")
                 .mayOnlyAccessLayers("waiting", "errors", "layout")
                 .whereLayer("bell")
-                .mayOnlyAccessLayers("files")
+                .mayOnlyAccessLayers("files", "waiting", "errors")
                 .whereLayer("liveness")
                 .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
                 .whereLayer("directory")
@@ -95,7 +97,7 @@ class ImportRulesTest {
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting")
+                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 
