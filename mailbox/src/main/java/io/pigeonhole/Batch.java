@@ -3,7 +3,6 @@ package io.pigeonhole;
 import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
 import io.pigeonhole.internal.message.SendChecks;
-import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.BatchWriter;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
@@ -23,14 +22,13 @@ import org.agrona.DirectBuffer;
  * }</pre>
  */
 public final class Batch extends PayloadWriter implements AutoCloseable {
-    private final Sender sender;
+    private final SendSteps sender;
     private final BatchWriter writer;
-    private boolean open;
     private int messagesLeft;
     private int bytesLeft;
 
-    Batch(Sender sender, BatchWriter writer, Ring ring) {
-        super(ring);
+    Batch(SendSteps sender, BatchWriter writer) {
+        super(sender.guard, sender.ring);
         this.sender = sender;
         this.writer = writer;
     }
@@ -54,22 +52,40 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
      */
     public long add(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        copy(take(tag, length), src, offset, length);
-        return writer.commit(tag, length, length);
+        int at = take(tag, length);
+        try {
+            return writer.commit(tag, copy(at, src, offset, length), length);
+        } catch (Error e) {
+            open = false;
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /** As {@link #add(int, ByteBuffer, int, int)}, from an array. */
     public long add(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
-        copy(take(tag, length), src, offset, length);
-        return writer.commit(tag, length, length);
+        int at = take(tag, length);
+        try {
+            return writer.commit(tag, copy(at, src, offset, length), length);
+        } catch (Error e) {
+            open = false;
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /** As {@link #add(int, ByteBuffer, int, int)}, from an Agrona buffer. */
     public long add(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        copy(take(tag, length), src, offset, length);
-        return writer.commit(tag, length, length);
+        int at = take(tag, length);
+        try {
+            return writer.commit(tag, copy(at, src, offset, length), length);
+        } catch (Error e) {
+            open = false;
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -94,8 +110,13 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
     public long commit() {
         checkReady();
         open = false;
-        sender.guard.adopt();
-        return sender.end(writer.publish());
+        try {
+            guard.adopt();
+            return sender.end(writer.publish());
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /** Drops all of the batch's messages, and any open claim, unless the batch has been committed. */
@@ -104,9 +125,14 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
         if (open) {
             claim.close();
             open = false;
-            sender.guard.adopt();
-            writer.abort();
-            sender.end(0);
+            try {
+                guard.adopt();
+                writer.abort();
+                sender.end(0);
+            } catch (Error e) {
+                guard.abandoned = guard.busy;
+                throw e;
+            }
         }
     }
 

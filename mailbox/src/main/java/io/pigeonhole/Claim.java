@@ -225,7 +225,15 @@ public final class Claim implements AutoCloseable {
                     "the length must be from 0 to the " + claimed + " bytes that were claimed, not " + length);
         }
         capacity = ENDED;
-        return owner.commit(tag, length, claimed);
+        try {
+            return owner.commit(tag, length, claimed);
+        } catch (Error e) {
+            if (owner instanceof PayloadWriter writer) {
+                writer.open = false;
+                writer.guard.abandoned = writer.guard.busy;
+            }
+            throw e;
+        }
     }
 
     /** Aborts the claim, unless it has been committed. */
@@ -234,7 +242,15 @@ public final class Claim implements AutoCloseable {
         int claimed = capacity;
         if (claimed != ENDED) {
             capacity = ENDED;
-            owner.abort(claimed);
+            try {
+                owner.abort(claimed);
+            } catch (Error e) {
+                if (owner instanceof PayloadWriter writer) {
+                    writer.open = false;
+                    writer.guard.abandoned = writer.guard.busy;
+                }
+                throw e;
+            }
         }
     }
 

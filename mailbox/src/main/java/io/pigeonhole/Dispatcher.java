@@ -3,11 +3,11 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
-import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.SlotReader;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
@@ -29,6 +29,11 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
     private long changes;
+
+    /** Whether a slot could not be attached. It is tried again at {@link #retryAt}. */
+    private boolean shortage;
+
+    private long retryAt;
     private boolean deferred;
     private @Nullable SlotReader failed;
     private long failedPosition;
@@ -62,7 +67,7 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     }
 
     private int pollAll(MessageHandler handler, int limit) {
-        if (hasChanges()) {
+        if (hasChanges() || (shortage && System.nanoTime() - retryAt >= 0)) {
             attachNewSlots();
         }
         if (tracker != null) {
@@ -124,6 +129,15 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
         return signals.changesAcquire() != changes;
     }
 
+    /** Makes the next poll find every message whose send has returned. */
+    void lookAtQuiet() {
+        if (shortage) {
+            shortage = false; // so that a failure is thrown
+            attachNewSlots();
+        }
+        sweep.lookAtQuiet();
+    }
+
     void commit() {
         attachment.checkCurrent();
         sweep.commitAll();
@@ -157,17 +171,17 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
             reader.markDelivered();
             try {
                 handler.onMessage(message);
+                if (!message.close()) {
+                    reader.defer();
+                    deferred = true;
+                    break;
+                }
+                pass(reader);
             } catch (Throwable e) {
                 message.close();
                 fail(reader);
                 throw e;
             }
-            if (!message.close()) {
-                reader.defer();
-                deferred = true;
-                break;
-            }
-            pass(reader);
         } while (++handled < limit && reader.next() && !guard.isClosed());
         sweep.countHandled(handled);
         return handled;
@@ -177,6 +191,9 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
         reader.fail();
         failed = reader;
         failedPosition = reader.messagePosition();
+        if (!manualCommit) {
+            reader.commit(); // in case the failure came between the two steps of pass
+        }
     }
 
     private void pass(SlotReader reader) {
@@ -186,28 +203,40 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
         }
     }
 
+    /** A slot that cannot be attached holds up no other. The first failure is thrown, and its retries are silent. */
     private void attachNewSlots() {
         long seen = signals.changesAcquire();
         attachment.checkCurrent();
-        for (int slot = 0; slot < messages.length; slot++) {
-            if (messages[slot] == null && attachment.files.state(slot).epoch() != 0) {
-                attach(slot);
+        boolean reported = shortage;
+        retryAt = System.nanoTime() + Backoff.PATROL_NANOS;
+        shortage = true;
+        changes = seen;
+        try {
+            for (int slot = 0; slot < messages.length; slot++) {
+                if (messages[slot] == null && attachment.files.state(slot).epoch() != 0) {
+                    attach(slot);
+                }
+            }
+            shortage = false;
+        } catch (MailboxException | OutOfMemoryError e) {
+            if (!reported) {
+                throw e;
             }
         }
-        changes = seen;
     }
 
+    /** Only the last two steps count, and the second cannot fail. */
     private void attach(int slot) {
         MailboxFiles files = attachment.files;
         try {
             Ring ring = files.loadedRing(slot);
-            SlotState state = files.state(slot);
-            SlotReader reader = new SlotReader(slot, ring, state);
-            messages[slot] = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
-            sweep.add(reader);
+            SlotReader reader = new SlotReader(slot, ring, files.state(slot));
+            Message message = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
             if (tracker != null) {
                 tracker.add(reader);
             }
+            sweep.add(reader);
+            messages[slot] = message;
         } catch (IOException e) {
             throw files.directory.failure("map slot " + slot + " of", e);
         }

@@ -7,6 +7,7 @@ import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.MemoryPath;
@@ -35,6 +36,7 @@ public final class Mailbox implements AutoCloseable {
     private final MailboxFiles files;
     private final List<CloseGuard> guards = new ArrayList<>();
     private boolean closed;
+    private boolean filesClosed;
 
     private Mailbox(MailboxFiles files) {
         this.files = files;
@@ -229,19 +231,22 @@ public final class Mailbox implements AutoCloseable {
         return MailboxOptions.of(files.geometry);
     }
 
-    /** Closes the senders and the receiver that came from this object. The files and unread messages stay. */
+    /**
+     * Closes the senders and the receiver that came from this object. The files and unread messages stay. It waits up to
+     * a second in all for calls in other threads. If it throws an {@code Error}, call it again.
+     *
+     * @throws MailboxException if something failed to close. The rest has closed, and any further errors are suppressed
+     *     in this one
+     */
     @Override
     public void close() {
         synchronized (this) {
-            if (closed) {
-                return;
-            }
             closed = true;
         }
-        try (var unused = files.locks) {
-            for (CloseGuard guard : guards) {
-                guard.close();
-            }
+        try {
+            CloseGuard.closeAll(guards);
+        } finally {
+            closeFiles();
         }
     }
 
@@ -252,9 +257,15 @@ public final class Mailbox implements AutoCloseable {
 
     private synchronized Sender join(String name) {
         checkOpen();
-        Sender sender = new Sender(new SlotChooser(files, name).take());
-        track(sender.guard);
-        return sender;
+        SenderAttachment attachment = new SlotChooser(files, name).take();
+        try {
+            Sender sender = new Sender(attachment);
+            track(sender.guard);
+            return sender;
+        } catch (RuntimeException | Error e) {
+            attachment.release();
+            throw e;
+        }
     }
 
     private synchronized @Nullable Receiver tryReceive(ReceiverOptions options) {
@@ -268,15 +279,22 @@ public final class Mailbox implements AutoCloseable {
             Receiver receiver = new Receiver(attachment, options);
             track(receiver.guard);
             return receiver;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             attachment.release();
             throw e;
         }
     }
 
+    private synchronized void closeFiles() {
+        if (!filesClosed) {
+            filesClosed = true; // first, as a second close would drop another object's reference
+            files.locks.close();
+        }
+    }
+
     private void track(CloseGuard guard) {
         for (int i = guards.size() - 1; i >= 0; i--) {
-            if (guards.get(i).isClosed()) {
+            if (guards.get(i).isReleased()) {
                 guards.remove(i);
             }
         }

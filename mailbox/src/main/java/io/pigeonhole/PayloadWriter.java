@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.layout.PayloadCopy;
 import io.pigeonhole.layout.Ring;
 import java.nio.ByteBuffer;
@@ -8,13 +9,21 @@ import org.agrona.DirectBuffer;
 /**
  * What a sender and a batch share: filling room that they have reserved, by a copy or through a claim. They extend it,
  * which spares each send a dependent load. Each {@code copy} returns its length, or aborts the room and throws.
+ *
+ * <p>An {@code Error} may leave a payload half written. Its handlers then store to fields, as the stack may have no
+ * room for a call: they abandon the guard, and end the batch.
  */
 abstract class PayloadWriter extends Claim.Owner {
+    final CloseGuard guard;
     final Ring ring;
     final Claim claim;
     private final ByteBuffer ringForAgrona;
 
-    PayloadWriter(Ring ring) {
+    /** Whether a batch is being filled. */
+    boolean open;
+
+    PayloadWriter(CloseGuard guard, Ring ring) {
+        this.guard = guard;
         this.ring = ring;
         this.claim = new Claim(this, ring);
         this.ringForAgrona = ring.view(0, ring.capacity());

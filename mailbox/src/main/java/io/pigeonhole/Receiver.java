@@ -55,7 +55,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return dispatcher.poll(handler, limit);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -75,7 +79,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return sleeper.await(handler, timeout);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -105,7 +113,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return sleeper.prepareSelect(selector, this);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -125,7 +137,11 @@ public final class Receiver implements AutoCloseable {
         try {
             dispatcher.commit();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -146,7 +162,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return dispatcher.skipFailed();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -168,9 +188,13 @@ public final class Receiver implements AutoCloseable {
     void lookAtAll() {
         guard.enter();
         try {
-            dispatcher.lookAtAll();
+            dispatcher.lookAtQuiet();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 

@@ -7,10 +7,11 @@ import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
+import io.pigeonhole.protocol.BatchWriter;
 import io.pigeonhole.protocol.GlobalFlag;
 import io.pigeonhole.protocol.SlotWriter;
 import java.time.Duration;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The steps of a send: reserve room, copy, publish, and tell the receiver. {@link Sender} puts them together, and
@@ -19,7 +20,9 @@ import java.util.Objects;
 abstract class SendSteps extends PayloadWriter {
     static final int NO_ROOM = SlotWriter.FULL;
 
-    final CloseGuard guard;
+    private static final String WHEN_BUSY =
+            " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first";
+
     final SenderAttachment attachment;
     final SlotWriter writer;
     final SlotState state;
@@ -27,20 +30,19 @@ abstract class SendSteps extends PayloadWriter {
     private final long bit;
     final long epoch;
     final int maxMessageBytes;
+    final Batch batch;
     final Backoff wait = new Backoff();
 
     SendSteps(SenderAttachment attachment) {
-        super(attachment.ring);
+        super(new CloseGuard(attachment, WHEN_BUSY), attachment.ring);
         this.attachment = attachment;
-        this.guard = new CloseGuard(
-                attachment,
-                " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first");
         this.state = attachment.state;
         this.writer = new SlotWriter(ring, state, attachment.start);
         this.flag = new GlobalFlag(attachment.files.signals);
         this.bit = Signals.bitOf(attachment.slot);
         this.epoch = attachment.epoch;
         this.maxMessageBytes = ring.maxMessageBytes();
+        this.batch = new Batch(this, new BatchWriter(writer, ring));
     }
 
     /** Returns the payload's offset, and then stays inside the guard until {@link #end}; or {@link #NO_ROOM}. */
@@ -50,28 +52,69 @@ abstract class SendSteps extends PayloadWriter {
             throw SlotLimits.badLength(length, maxMessageBytes, attachment);
         }
         guard.enter();
-        int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
-        if (at == NO_ROOM) {
-            refuse();
+        try {
+            int at = state.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
+            if (at == NO_ROOM) {
+                refuse();
+            }
+            return at;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
-        return at;
     }
 
-    final int reserve(int tag, int length, Duration timeout) {
-        Objects.requireNonNull(timeout, "timeout");
-        int at = tryReserve(tag, length);
-        if (at == NO_ROOM) {
-            wait.begin(timeout);
-            do {
-                attachment.awaitRoom(wait);
-                at = tryReserve(tag, length);
-            } while (at == NO_ROOM);
+    /** Opens the claim, or returns null if there is no room. */
+    final @Nullable Claim openClaim(int tag, int maxLength) {
+        int at = tryReserve(tag, maxLength);
+        try {
+            return at == NO_ROOM ? null : claim.open(tag, at, maxLength);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
-        return at;
     }
+
+    /** Opens the batch, and returns whether there was room. */
+    final boolean openBatch(int maxMessages, int maxBytes) {
+        int room = SlotLimits.roomForBatch(maxMessages, maxBytes, ring, attachment);
+        guard.enter();
+        try {
+            if (state.isHeldBy(epoch) && batch.open(room, maxMessages, maxBytes)) {
+                return true;
+            }
+            refuse();
+            return false;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
+    }
+
+    /** Returns once a payload of this length has room, which nobody else can take. */
+    final void awaitRoom(int length, Duration timeout) {
+        wait.begin(timeout);
+        do {
+            attachment.awaitRoom(wait);
+        } while (tryReserve(0, length) == NO_ROOM);
+        try {
+            guard.exit();
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
+    }
+
+    final void awaitHandled(long position, Backoff pace) {
+        while (!isHandled(position)) {
+            attachment.awaitHandled(position, pace);
+        }
+    }
+
+    abstract boolean isHandled(long position);
 
     /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
-    final void refuse() {
+    private void refuse() {
         guard.exit();
         checkHeld();
     }

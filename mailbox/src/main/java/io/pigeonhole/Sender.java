@@ -3,10 +3,8 @@ package io.pigeonhole;
 import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
 import io.pigeonhole.internal.mailbox.SenderAttachment;
-import io.pigeonhole.internal.mailbox.SlotLimits;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Frame;
-import io.pigeonhole.protocol.BatchWriter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
@@ -27,12 +25,10 @@ public final class Sender extends SendSteps implements AutoCloseable {
     /** The largest tag. */
     public static final int MAX_TAG = Frame.MAX_TAG;
 
-    private final Batch batch;
     private @Nullable SharedSender shared;
 
     Sender(SenderAttachment attachment) {
         super(attachment);
-        this.batch = new Batch(this, new BatchWriter(writer, ring), ring);
     }
 
     /**
@@ -51,7 +47,12 @@ public final class Sender extends SendSteps implements AutoCloseable {
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+        try {
+            return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -70,7 +71,12 @@ public final class Sender extends SendSteps implements AutoCloseable {
     public long trySend(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+        try {
+            return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -89,7 +95,12 @@ public final class Sender extends SendSteps implements AutoCloseable {
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+        try {
+            return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -121,8 +132,9 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
-        checkRange(src, offset, length);
-        return publish(tag, copy(reserve(tag, length, timeout), src, offset, length));
+        Objects.requireNonNull(timeout, "timeout");
+        long position = trySend(tag, src, offset, length);
+        return position != FULL ? position : withRoom(length, timeout).trySend(tag, src, offset, length);
     }
 
     /**
@@ -141,8 +153,9 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
-        checkRange(src, offset, length);
-        return publish(tag, copy(reserve(tag, length, timeout), src, offset, length));
+        Objects.requireNonNull(timeout, "timeout");
+        long position = trySend(tag, src, offset, length);
+        return position != FULL ? position : withRoom(length, timeout).trySend(tag, src, offset, length);
     }
 
     /**
@@ -161,8 +174,9 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
-        checkRange(src, offset, length);
-        return publish(tag, copy(reserve(tag, length, timeout), src, offset, length));
+        Objects.requireNonNull(timeout, "timeout");
+        long position = trySend(tag, src, offset, length);
+        return position != FULL ? position : withRoom(length, timeout).trySend(tag, src, offset, length);
     }
 
     /**
@@ -177,8 +191,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public @Nullable Claim tryClaim(int tag, int maxLength) {
-        int at = tryReserve(tag, maxLength);
-        return at == NO_ROOM ? null : claim.open(tag, at, maxLength);
+        return openClaim(tag, maxLength);
     }
 
     /**
@@ -194,7 +207,11 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
      */
     public Claim claim(int tag, int maxLength, Duration timeout) {
-        return claim.open(tag, reserve(tag, maxLength, timeout), maxLength);
+        Objects.requireNonNull(timeout, "timeout");
+        while (openClaim(tag, maxLength) == null) {
+            awaitRoom(maxLength, timeout);
+        }
+        return claim;
     }
 
     /**
@@ -210,13 +227,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public @Nullable Batch tryBatch(int maxMessages, int maxBytes) {
-        int room = SlotLimits.roomForBatch(maxMessages, maxBytes, ring, attachment);
-        guard.enter();
-        if (state.isHeldBy(epoch) && batch.open(room, maxMessages, maxBytes)) {
-            return batch;
-        }
-        refuse();
-        return null;
+        return openBatch(maxMessages, maxBytes) ? batch : null;
     }
 
     /**
@@ -251,6 +262,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
      * @throws IllegalStateException if this sender is closed
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
+    @Override
     public boolean isHandled(long position) {
         guard.checkOpen();
         if (position <= 0 || position > writer.position()) {
@@ -330,9 +342,8 @@ public final class Sender extends SendSteps implements AutoCloseable {
         return shared;
     }
 
-    void awaitHandled(long position, Backoff pace) {
-        while (!isHandled(position)) {
-            attachment.awaitHandled(position, pace);
-        }
+    private Sender withRoom(int length, Duration timeout) {
+        awaitRoom(length, timeout);
+        return this;
     }
 }

@@ -24,8 +24,14 @@ final class SenderTracker {
         this.watches = new Watch[files.geometry.senders()];
     }
 
+    /** A slot comes again, with another reader, if attaching it failed. */
     void add(SlotReader reader) {
-        watches[reader.slot()] = new Watch(reader);
+        Watch known = watches[reader.slot()];
+        if (known == null) {
+            watches[reader.slot()] = new Watch(reader);
+        } else {
+            known.reader = reader;
+        }
     }
 
     /** Passes over the senders that were gone, with all their messages handled, before this receiver came. */
@@ -58,7 +64,7 @@ final class SenderTracker {
 
     /** What the listener has been told about one slot. */
     private final class Watch {
-        private final SlotReader reader;
+        private SlotReader reader;
         private final SlotState state;
         private final SenderLog log;
 
@@ -91,7 +97,7 @@ final class SenderTracker {
             }
         }
 
-        /** Each event is recorded before it is told, so a listener that throws neither loses nor repeats one. */
+        /** Each event is made, recorded and then told, so neither a full heap nor a throw loses or repeats one. */
         void catchUp() {
             for (SenderRecord next = nextDue(); next != null; next = nextDue()) {
                 if (present != null) {
@@ -100,8 +106,9 @@ final class SenderTracker {
                 if (!next.name().isEmpty()) {
                     settleOtherSlots(next);
                 }
+                SenderEvent joined = event(Kind.JOINED, next);
                 present = pass(next);
-                tell(Kind.JOINED, next);
+                listener.onEvent(joined);
             }
         }
 
@@ -144,8 +151,9 @@ final class SenderTracker {
         void update(boolean probe) {
             if (!state.isInService()) {
                 if (!faultReported) {
+                    SenderEvent fault = event(Kind.OUT_OF_SERVICE, log.current());
                     faultReported = true;
-                    tell(Kind.OUT_OF_SERVICE, log.current());
+                    listener.onEvent(fault);
                 }
                 return;
             }
@@ -178,12 +186,13 @@ final class SenderTracker {
         }
 
         private void leave(SenderRecord sender, Kind how) {
+            SenderEvent left = event(how, sender);
             present = null;
-            tell(how, sender);
+            listener.onEvent(left);
         }
 
-        private void tell(Kind kind, SenderRecord sender) {
-            listener.onEvent(new SenderEvent(kind, reader.slot(), sender.name(), sender.pid()));
+        private SenderEvent event(Kind kind, SenderRecord sender) {
+            return new SenderEvent(kind, reader.slot(), sender.name(), sender.pid());
         }
     }
 }

@@ -1,20 +1,29 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import org.agrona.DirectBuffer;
 
 /**
  * A sender for pools and virtual threads: any thread may call any method. Each thread's messages keep their order. A
  * lock is held for one copy, and never while waiting for the receiver.
+ *
+ * <p>Threads that wait for room get it in turn, so small messages cannot starve a large one. While any thread waits,
+ * {@code trySend} is refused.
  */
 public final class SharedSender implements AutoCloseable {
     private final Sender sender;
     private final AtomicLong refusals = new AtomicLong();
+
+    /** Its holder looks for room, and the other waiters are parked behind it. */
+    private final ReentrantLock turn = new ReentrantLock(true);
 
     SharedSender(Sender sender) {
         this.sender = sender;
@@ -45,7 +54,7 @@ public final class SharedSender implements AutoCloseable {
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public long trySend(int tag, ByteBuffer src, int offset, int length) {
-        return count(write(tag, src, offset, length));
+        return count(write(tag, src, offset, length, false));
     }
 
     /**
@@ -62,7 +71,7 @@ public final class SharedSender implements AutoCloseable {
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public long trySend(int tag, byte[] src, int offset, int length) {
-        return count(write(tag, src, offset, length));
+        return count(write(tag, src, offset, length, false));
     }
 
     /**
@@ -79,7 +88,7 @@ public final class SharedSender implements AutoCloseable {
      * @throws MailboxException if the slot is out of service, or this sender has been replaced
      */
     public long trySend(int tag, DirectBuffer src, int offset, int length) {
-        return count(write(tag, src, offset, length));
+        return count(write(tag, src, offset, length, false));
     }
 
     /**
@@ -112,8 +121,8 @@ public final class SharedSender implements AutoCloseable {
      */
     public long send(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position = write(tag, src, offset, length);
-        return position != Sender.FULL ? position : retry(() -> write(tag, src, offset, length), timeout);
+        long position = write(tag, src, offset, length, false);
+        return position != Sender.FULL ? position : writeInTurn(() -> write(tag, src, offset, length, true), timeout);
     }
 
     /**
@@ -133,8 +142,8 @@ public final class SharedSender implements AutoCloseable {
      */
     public long send(int tag, byte[] src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position = write(tag, src, offset, length);
-        return position != Sender.FULL ? position : retry(() -> write(tag, src, offset, length), timeout);
+        long position = write(tag, src, offset, length, false);
+        return position != Sender.FULL ? position : writeInTurn(() -> write(tag, src, offset, length, true), timeout);
     }
 
     /**
@@ -154,8 +163,8 @@ public final class SharedSender implements AutoCloseable {
      */
     public long send(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
-        long position = write(tag, src, offset, length);
-        return position != Sender.FULL ? position : retry(() -> write(tag, src, offset, length), timeout);
+        long position = write(tag, src, offset, length, false);
+        return position != Sender.FULL ? position : writeInTurn(() -> write(tag, src, offset, length, true), timeout);
     }
 
     /** {@return how many calls of {@code trySend} have returned {@link Sender#FULL}} */
@@ -211,27 +220,50 @@ public final class SharedSender implements AutoCloseable {
         sender.close();
     }
 
-    /** Each waiting thread needs a wait of its own. */
-    private long retry(LongSupplier write, Duration timeout) {
+    private long writeInTurn(LongSupplier write, Duration timeout) {
         Backoff wait = new Backoff().begin(timeout);
-        long position;
-        do {
-            sender.attachment.awaitRoom(wait);
-            position = write.getAsLong();
-        } while (position == Sender.FULL);
-        return position;
+        while (!awaitTurn(timeout)) {
+            sender.attachment.awaitRoom(wait); // throws, for the timeout or the interrupt
+        }
+        try {
+            long position;
+            while ((position = write.getAsLong()) == Sender.FULL) {
+                sender.attachment.awaitRoom(wait);
+            }
+            return position;
+        } finally {
+            turn.unlock();
+        }
     }
 
-    private synchronized long write(int tag, ByteBuffer src, int offset, int length) {
-        return sender.trySend(tag, src, offset, length);
+    private boolean awaitTurn(Duration timeout) {
+        try {
+            return turn.tryLock(Backoff.nanos(timeout), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
     }
 
-    private synchronized long write(int tag, byte[] src, int offset, int length) {
-        return sender.trySend(tag, src, offset, length);
+    private synchronized long write(int tag, ByteBuffer src, int offset, int length, boolean hasTurn) {
+        SendChecks.checkRange(src, offset, length);
+        return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
     }
 
-    private synchronized long write(int tag, DirectBuffer src, int offset, int length) {
-        return sender.trySend(tag, src, offset, length);
+    private synchronized long write(int tag, byte[] src, int offset, int length, boolean hasTurn) {
+        SendChecks.checkRange(src, offset, length);
+        return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+    }
+
+    private synchronized long write(int tag, DirectBuffer src, int offset, int length, boolean hasTurn) {
+        SendChecks.checkRange(src, offset, length);
+        return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+    }
+
+    /** Also true for a send that the sender will refuse with an error, which should not wait. */
+    private boolean isNobodyWaiting(int tag, int length) {
+        SendChecks.checkTag(tag);
+        return !(turn.isLocked() || turn.hasQueuedThreads()) || length > maxMessageBytes() || sender.isClosed();
     }
 
     private long count(long position) {

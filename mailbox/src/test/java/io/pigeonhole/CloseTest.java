@@ -3,7 +3,9 @@ package io.pigeonhole;
 import static io.pigeonhole.testing.Await.PATIENCE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class CloseTest extends MailboxFixture {
@@ -47,6 +50,42 @@ class CloseTest extends MailboxFixture {
             peer.run("sender gateway", "send 2", "receiver");
             assertEquals("[1, 2]", peer.ask("receive 2"));
         }
+    }
+
+    @Test
+    void everythingClosesAndEveryErrorIsReportedThoughTheBellCannotBeRemoved() throws IOException {
+        Receiver receiver = mailbox.receiver();
+        Sender sender = mailbox.sender("gateway");
+        Texts.awaitBell(receiver, () -> Texts.send(sender, "ring"));
+        Path moved = Files.move(box, temp.resolve("moved"));
+        Files.createSymbolicLink(box, box); // a loop, through which no path can be looked at
+        assertFails(MailboxException.class, mailbox::close, "close the bell");
+        assertTrue(sender.isClosed());
+        assertTrue(Mailbox.delete(moved));
+    }
+
+    @Test
+    void theErrorsOfAllThatClosesTogetherAreReported() {
+        List<CloseGuard> guards = Stream.of("first", "second")
+                .map(name -> new CloseGuard(
+                        () -> {
+                            throw new MailboxException(name);
+                        },
+                        ""))
+                .toList();
+        MailboxException error = assertThrows(MailboxException.class, () -> CloseGuard.closeAll(guards));
+        assertEquals("first second", error.getMessage() + " " + error.getSuppressed()[0].getMessage());
+    }
+
+    @Test
+    void allIsClosedBeforeTheFirstCallInProgressIsWaitedFor() throws Exception {
+        Sender first = mailbox.sender();
+        Sender second = mailbox.sender();
+        Claim claim = first.tryClaim(0, 1);
+        var closer = new Background<>(Executors.callable(mailbox::close)).awaitParked();
+        assertTrue(second.isClosed());
+        claim.close();
+        closer.join();
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 /** When a message counts as handled, and what each side can tell about it. */
 class HandlingTest extends MailboxFixture {
@@ -132,5 +133,21 @@ class HandlingTest extends MailboxFixture {
             assertEquals("ok", standby.process.awaitLine("= "));
             assertEquals("[waiting]", standby.ask("receive 1"));
         }
+    }
+
+    @Test
+    void aTimeoutSaysWhenAMessageWasDeliveredButNotCommitted() {
+        Sender sender = mailbox.sender();
+        Receiver receiver = mailbox.receiver(ReceiverOptions.defaults().withManualCommit());
+        long position = sender.send(new byte[1]);
+        fill(sender);
+        Executable await = () -> sender.awaitHandled(position, Duration.ZERO);
+        Executable send = () -> sender.send(0, new byte[1], 0, 1, Duration.ZERO);
+        assertFails(MailboxTimeoutException.class, await, "attached but slow");
+        receiver.poll(IGNORE, 1);
+        assertFails(MailboxTimeoutException.class, await, "delivered but not committed");
+        assertFails(MailboxTimeoutException.class, send, "attached but slow");
+        receiver.poll(IGNORE);
+        assertFails(MailboxTimeoutException.class, send, "delivered but not committed");
     }
 }

@@ -2,13 +2,16 @@ package io.pigeonhole;
 
 import static io.pigeonhole.testing.Await.PATIENCE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 
 class SharedSenderTest extends MailboxFixture {
@@ -66,5 +69,27 @@ class SharedSenderTest extends MailboxFixture {
         assertEquals(2, sender.refusals());
         sender.close();
         assertFails(IllegalStateException.class, blocked::join, "closed");
+    }
+
+    @Test
+    void aLargeMessageIsNotOvertakenAndOnlyTheFirstWaiterLooksForRoom() throws InterruptedException {
+        Sender plain = mailbox.sender();
+        int sent = fill(plain);
+        SharedSender sender = SharedSender.of(plain);
+        Receiver receiver = mailbox.receiver();
+        receiver.poll(IGNORE, 8); // room for eight small messages
+        var large = new Background<>(() -> sender.send(1, new byte[1024], 0, 1024, PATIENCE)).awaitParked();
+        assertEquals(Sender.FULL, sender.trySend(9, new byte[1], 0, 1));
+        assertFails(IllegalArgumentException.class, () -> sender.trySend(-1, new byte[1], 0, 1), "tag");
+        assertFails(MailboxTimeoutException.class, () -> sender.send(9, new byte[1], 0, 1, Duration.ZERO), "full");
+        var second = new Background<>(() -> sender.send(2, new byte[1], 0, 1, PATIENCE)).awaitParked();
+        var third = new Background<>(() -> sender.send(3, new byte[1], 0, 1, PATIENCE)).awaitParked();
+        assertNotNull(LockSupport.getBlocker(third.thread), "it naps instead of waiting for its turn");
+        List<Integer> tags = new ArrayList<>();
+        while (tags.size() < sent - 8 + 3) {
+            assertTrue(receiver.receive(m -> tags.add(m.tag()), PATIENCE) > 0);
+        }
+        assertEquals(List.of(1, 2, 3), tags.subList(sent - 8, tags.size()));
+        assertTrue(large.join() < second.join() && second.join() < third.join());
     }
 }

@@ -22,11 +22,12 @@ import net.openhft.chronicle.core.Jvm;
  * receiver.poll(message -> onQuote(views.read(message, quote)));
  * }</pre>
  *
- * Chronicle needs {@code --add-opens java.base/java.lang.reflect=ALL-UNNAMED}, or {@code =chronicle.core} on the module
- * path.
+ * It takes Chronicle Bytes 2026.2 or later. Chronicle needs {@code --add-opens java.base/java.lang.reflect=ALL-UNNAMED},
+ * or {@code =chronicle.core} on the module path.
  */
 public final class BytesViews {
     private static final String REFLECTION_PACKAGE = "java.lang.reflect";
+    private static final String BEFORE_2026_2 = "([12]\\.|2026\\.[01](?!\\d)).*";
 
     private final PayloadBytes messageView;
     private final PayloadBytes claimView;
@@ -34,9 +35,10 @@ public final class BytesViews {
     /**
      * Makes the two views. The first call in a JVM starts Chronicle, which is slow: make it before traffic begins.
      *
-     * @throws MailboxException giving the JVM flag, if it is missing
+     * @throws MailboxException if Chronicle Bytes is too old, or a JVM flag is missing, which it then gives
      */
     public BytesViews() {
+        checkVersion();
         checkFlag();
         messageView = new PayloadBytes(false);
         claimView = new PayloadBytes(true);
@@ -125,6 +127,17 @@ public final class BytesViews {
                     object.getClass().getName() + " needs more than the " + claimView.capacity()
                             + " bytes that were claimed, so nothing was sent; raise maxLength",
                     e);
+        }
+    }
+
+    /** A jar that bundles Chronicle has a title and a version of its own, which say nothing. */
+    private static void checkVersion() {
+        Package bytes = Bytes.class.getPackage();
+        String title = String.valueOf(bytes.getImplementationTitle());
+        String version = String.valueOf(bytes.getImplementationVersion());
+        if (title.matches(".*Chronicle.Bytes") && version.matches(BEFORE_2026_2)) {
+            throw new MailboxException("Chronicle Bytes " + version
+                    + " is too old; upgrade net.openhft:chronicle-bytes to 2026.2 or later");
         }
     }
 

@@ -12,11 +12,19 @@ import io.pigeonhole.agrona.ReceiverAgent;
 import io.pigeonhole.chronicle.BytesViews;
 import io.pigeonhole.testing.Child;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import net.openhft.chronicle.bytes.BytesMarshallable;
+import org.agrona.DirectBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,8 +35,14 @@ class FlagsTest {
     private static final String RUNTIME_DEPENDENCY =
             ".*/((layout|mailbox|chronicle)/target/[^/]+|(pigeonhole-(layout|mailbox)|agrona|chronicle|slf4j)-[^/]+jar)";
 
+    private static final boolean AGRONA_1 =
+            DirectBuffer.class.getPackage().getImplementationVersion().startsWith("1.");
+
     @TempDir
     Path box;
+
+    @TempDir
+    Path jars;
 
     @ParameterizedTest
     @CsvSource({
@@ -39,6 +53,12 @@ class FlagsTest {
     })
     void anAdapterNamesItsFlagAndWorksWithThatAlone(String program, boolean modular, String flag) throws Exception {
         Class<?> main = Class.forName(FlagsTest.class.getName() + "$" + program);
+        if (program.equals("UsesAgrona") && AGRONA_1) {
+            try (Child child = start(main, modular)) {
+                assertEquals(List.of("got hello"), child.awaitSuccess(), "Agrona 1 needs no flag");
+            }
+            return;
+        }
         try (Child without = start(main, modular)) {
             String error = without.awaitLine("Exception in thread \"main\" io.pigeonhole.MailboxException: ");
             assertTrue(error.endsWith("start java with " + flag), error);
@@ -51,7 +71,7 @@ class FlagsTest {
     }
 
     @Test
-    void theCoreAndTheAgentNeedNoFlagAndNeverLoadChronicle() {
+    void theCoreAndTheAgentNeedNoFlagAndNeverLoadChronicle() throws IOException {
         try (Child child = start(UsesCore.class, false, "-verbose:class")) {
             List<String> lines = child.awaitSuccess();
             assertTrue(lines.contains("got 3 bytes"));
@@ -64,7 +84,31 @@ class FlagsTest {
         }
     }
 
-    private Child start(Class<?> main, boolean modular, String... flags) {
+    @ParameterizedTest
+    @CsvSource({
+        "UsesAgrona,    org.agrona.DirectBuffer,           1.20.0,    Agrona 1.20.0 is too old",
+        "UsesChronicle, net.openhft.chronicle.bytes.Bytes, 2.25ea16, Chronicle Bytes 2.25ea16 is too old"
+    })
+    void anAdapterRefusesAnOlderLibraryByName(String program, Class<?> inLibrary, String version, String words)
+            throws Exception {
+        Path jar = Path.of(
+                inLibrary.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path older = Files.copy(jar, jars.resolve("older.jar"));
+        try (FileSystem zip = FileSystems.newFileSystem(older)) {
+            Path manifest = zip.getPath(JarFile.MANIFEST_NAME);
+            Files.writeString(
+                    manifest, Files.readString(manifest).replaceAll("(?<=Implementation-Version: ).*", version));
+        }
+        List<String> command =
+                Child.javaCommand(List.of(), Class.forName(FlagsTest.class.getName() + "$" + program), box);
+        command.replaceAll(argument -> argument.replace(jar.toString(), older.toString()));
+        try (Child child = Child.start(new ProcessBuilder(command))) {
+            String error = child.awaitLine("Exception in thread \"main\" io.pigeonhole.MailboxException: ");
+            assertTrue(error.startsWith(words + "; upgrade"), error);
+        }
+    }
+
+    private Child start(Class<?> main, boolean modular, String... flags) throws IOException {
         List<String> command = new ArrayList<>(Child.javaCommand(List.of(flags), main, box));
         if (modular) {
             int at = command.indexOf("-cp");
@@ -74,6 +118,11 @@ class FlagsTest {
                     .skip(1)
                     .filter(entry -> entry.matches(RUNTIME_DEPENDENCY))
                     .collect(joining(File.pathSeparator));
+            if (AGRONA_1) { // the empty jar that the manual asks for
+                Path alias = jars.resolve("org.agrona.jar");
+                new JarOutputStream(Files.newOutputStream(alias), new Manifest()).close();
+                modulePath += File.pathSeparator + alias;
+            }
             command.set(at + 1, testClasses);
             // The limit hides the JDK's other modules, as a modular program's launch would.
             command.addAll(

@@ -128,10 +128,11 @@ public final class SlotReader extends MessageFacts {
     /** Marks all that the cursor has passed as handled. Less than a chunk is left uncleared. */
     public void commit() {
         if (handled != position) {
-            handled = position;
-            state.putHandledRelease(position); // [handled] release
-            if (handled - freed >= chunk) {
-                free(handled);
+            long passed = position;
+            state.putHandledRelease(passed); // [handled] release
+            handled = passed; // after the call, which a full stack may refuse
+            if (passed - freed >= chunk) {
+                free(passed);
             }
         }
     }

@@ -22,6 +22,9 @@ public final class Sweep {
     /** After this many messages without a pause, senders are spared the fence again. */
     public static final int STREAM_MESSAGES = 1024;
 
+    /** Stands for the word while the list is out of date. SLEEPING is never set without MAY_SLEEP. */
+    private static final long UNLISTED = SLEEPING;
+
     private final GlobalFlag flag;
 
     private SlotReader[] readers = {};
@@ -44,15 +47,16 @@ public final class Sweep {
         this.flag = flag;
     }
 
-    /** Adds a slot, raising its bit if it holds a frame. */
+    /** Adds a slot, raising its bit if it holds a frame. If this throws, the slot has not been added. */
     public void add(SlotReader reader) {
         int count = readers.length + 1;
-        readers = Arrays.copyOf(readers, count);
-        readers[count - 1] = reader;
         quietAt = Arrays.copyOf(quietAt, count);
+        SlotReader[] more = Arrays.copyOf(readers, count);
+        more[count - 1] = reader;
         lookAt(reader);
+        readers = more;
         served = null; // the turn starts again, so that a new receiver takes the slots in order
-        listBusy();
+        word = UNLISTED;
     }
 
     /**
@@ -150,6 +154,11 @@ public final class Sweep {
         lookAt(ALL_SLOTS);
     }
 
+    /** The backstop for the slots whose bits are down. A poll looks at the others anyway. */
+    public void lookAtQuiet() {
+        lookAt(ALL_SLOTS & ~flag.load());
+    }
+
     private void lookAt(long bits) {
         for (SlotReader reader : readers) {
             if ((bits & bitOf(reader)) != 0) {
@@ -193,12 +202,14 @@ public final class Sweep {
     }
 
     private void listBusy() {
-        word = flag.load();
-        if ((word & SLEEPING) != 0) {
+        SlotReader previous = served;
+        served = null; // with the next line, so that the next poll starts again if an Error cuts this short
+        word = UNLISTED;
+        long loaded = flag.load();
+        if ((loaded & SLEEPING) != 0) {
             flag.wake();
-            word &= ~SLEEPING;
         }
-        long busy = word | cooling;
+        long busy = loaded | cooling;
         SlotReader last = null;
         SlotReader place = null;
         busyCount = 0;
@@ -211,11 +222,12 @@ public final class Sweep {
                 last = reader;
                 busyCount++;
             }
-            if (reader == served) {
+            if (reader == previous) {
                 place = last; // that slot, or if it has left, the one before it
             }
         }
         served = place != null ? place : last;
+        word = loaded & ~SLEEPING;
     }
 
     private static long bitOf(SlotReader reader) {

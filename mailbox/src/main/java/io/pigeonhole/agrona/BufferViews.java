@@ -17,11 +17,12 @@ import org.agrona.concurrent.UnsafeBuffer;
  * receiver.poll(message -> order.wrapAndApplyHeader(views.of(message), 0, header));
  * }</pre>
  *
- * Agrona's buffers need {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}, or {@code =org.agrona} on the
- * module path.
+ * It takes Agrona 1.21 or later. From 2.0 Agrona's buffers need
+ * {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}, or {@code =org.agrona} on the module path.
  */
 public final class BufferViews {
     private static final String UNSAFE_PACKAGE = "jdk.internal.misc";
+    private static final String BEFORE_1_21 = "(0|1\\.(1?\\d|20))\\..*";
 
     // These wrap the slot's buffer, never its address, so that even a stale view keeps the memory mapped.
     private final UnsafeBuffer messageView;
@@ -30,9 +31,10 @@ public final class BufferViews {
     /**
      * Makes the two views.
      *
-     * @throws MailboxException giving the JVM flag, if it is missing
+     * @throws MailboxException if Agrona is too old, or a JVM flag is missing, which it then gives
      */
     public BufferViews() {
+        checkVersion();
         checkFlag();
         messageView = new UnsafeBuffer();
         claimView = new UnsafeBuffer();
@@ -62,9 +64,20 @@ public final class BufferViews {
         return claimView;
     }
 
+    /** A jar that bundles Agrona has a title and a version of its own, which say nothing. */
+    private static void checkVersion() {
+        Package agrona = DirectBuffer.class.getPackage();
+        String version = agrona.getImplementationVersion();
+        if ("Agrona".equals(agrona.getImplementationTitle()) && version != null && version.matches(BEFORE_1_21)) {
+            throw new MailboxException("Agrona " + version + " is too old; upgrade org.agrona:agrona to 1.21 or later");
+        }
+    }
+
+    /** Only Agrona 2 needs the flag, for its class {@code UnsafeApi}. */
     private static void checkFlag() {
         Module agrona = DirectBuffer.class.getModule();
-        if (!Object.class.getModule().isExported(UNSAFE_PACKAGE, agrona)) {
+        if (!Object.class.getModule().isExported(UNSAFE_PACKAGE, agrona)
+                && DirectBuffer.class.getResource("UnsafeApi.class") != null) {
             throw new MailboxException("Agrona's buffers need a JVM flag; start java with --add-exports java.base/"
                     + UNSAFE_PACKAGE + "=" + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED"));
         }

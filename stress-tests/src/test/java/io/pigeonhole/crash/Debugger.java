@@ -8,23 +8,40 @@ import com.sun.jdi.Bootstrap;
 import com.sun.jdi.IncompatibleThreadStateException;
 import com.sun.jdi.Location;
 import com.sun.jdi.Method;
+import com.sun.jdi.ObjectReference;
+import com.sun.jdi.ReferenceType;
 import com.sun.jdi.ThreadReference;
 import com.sun.jdi.VirtualMachine;
 import com.sun.jdi.connect.AttachingConnector;
 import com.sun.jdi.connect.Connector;
-import com.sun.jdi.event.BreakpointEvent;
 import com.sun.jdi.event.Event;
 import com.sun.jdi.event.EventSet;
+import com.sun.jdi.event.LocatableEvent;
 import com.sun.jdi.event.VMDisconnectEvent;
 import com.sun.jdi.request.BreakpointRequest;
 import com.sun.jdi.request.EventRequest;
+import com.sun.jdi.request.MethodEntryRequest;
 import io.pigeonhole.testing.Child;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A {@link Victim} in a JVM of its own, whose threads can be halted before any step of the shipped code. */
 final class Debugger implements AutoCloseable {
+    /** The nth call of a method in a run, and where it comes from. */
+    record Call(Method method, int nth, String where) {
+        @Override
+        public String toString() {
+            return where;
+        }
+    }
+
+    /** Calls whose innermost frames are the same count as one step. */
+    private static final int CHAIN = Integer.getInteger("shortage.frames", 2);
+
+    private static final String HARNESS = "io.pigeonhole.crash.";
     private static final String LOOPBACK = "127.0.0.1";
     private static final List<String> JVM_OPTIONS =
             List.of("-Xint", "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=" + LOOPBACK + ":0");
@@ -35,7 +52,7 @@ final class Debugger implements AutoCloseable {
     private final BreakpointRequest beforeSteps;
     private final BreakpointRequest afterSteps;
     private final BreakpointRequest afterScript;
-    private BreakpointEvent halt;
+    private LocatableEvent halt;
 
     <S extends Enum<S> & Script> Debugger(S script, List<StepKind> kinds) throws Exception {
         List<Object> args = new ArrayList<>(List.of(script.getDeclaringClass().getName(), script.name()));
@@ -65,8 +82,7 @@ final class Debugger implements AutoCloseable {
      * @return false if it had no further step, and so halted after its last
      */
     boolean runTo(int count, Stage stage, Scene scene) throws InterruptedException {
-        child.tell(stage.directory().toString());
-        assertEquals(beforeSteps, awaitHalt());
+        begin(stage);
         scene.beforeFirstStep();
         steps.forEach(EventRequest::enable);
         for (int taken = 0; resume() != afterSteps && taken < count; taken++) {
@@ -84,6 +100,55 @@ final class Debugger implements AutoCloseable {
         halt.thread().resume();
     }
 
+    /** Runs the script, and lists the shipped code's calls of these kinds: the first from each chain of callers. */
+    List<Call> trace(Stage stage, List<StepKind> kinds) throws Exception {
+        begin(stage);
+        Map<EventRequest, StepKind> entries = new HashMap<>();
+        for (StepKind kind : kinds) {
+            MethodEntryRequest entry = vm.eventRequestManager().createMethodEntryRequest();
+            entry.addThreadFilter(halt.thread());
+            entry.addClassFilter(kind.type());
+            entry.addClassExclusionFilter(HARNESS + "*");
+            entry.setSuspendPolicy(EventRequest.SUSPEND_EVENT_THREAD);
+            entry.enable();
+            entries.put(entry, kind);
+        }
+        Map<Method, Integer> counts = new HashMap<>();
+        Map<String, Call> calls = new LinkedHashMap<>();
+        while (resume() != afterSteps) {
+            Method method = halt.location().method();
+            if (entries.get(halt.request()).methods().matcher(method.name()).matches() && !method.isNative()) {
+                int nth = counts.merge(method, 1, Integer::sum);
+                if (isShipped(halt.location())
+                        || isShipped(halt.thread().frame(1).location())) {
+                    calls.putIfAbsent(where(CHAIN), new Call(method, nth, where()));
+                }
+            }
+        }
+        vm.eventRequestManager().deleteEventRequests(List.copyOf(entries.keySet()));
+        finish();
+        return List.copyOf(calls.values());
+    }
+
+    /** Runs the script, and makes one call throw the shortage's error. Returns false if that call never came. */
+    boolean failAt(Call call, Shortage shortage, Stage stage) throws Exception {
+        begin(stage);
+        ThreadReference thread = halt.thread();
+        BreakpointRequest request = breakpoint(call.method());
+        request.addThreadFilter(thread);
+        request.addCountFilter(call.nth());
+        request.enable();
+        boolean came = resume() == request;
+        vm.eventRequestManager().deleteEventRequest(request);
+        if (came) {
+            ReferenceType type = vm.classesByName(Shortage.class.getName()).get(0);
+            ObjectReference constant = (ObjectReference) type.getValue(type.fieldByName(shortage.name()));
+            thread.stop((ObjectReference) constant.getValue(type.fieldByName("error")));
+        }
+        finish();
+        return came;
+    }
+
     /** The method that the last thread halted in, such as {@code Region.putWordRelease}. */
     String step() {
         return nameOf(halt.location());
@@ -91,8 +156,12 @@ final class Debugger implements AutoCloseable {
 
     /** The step and its callers. */
     String where() throws IncompatibleThreadStateException {
+        return where(6);
+    }
+
+    private String where(int depth) throws IncompatibleThreadStateException {
         List<String> calls = new ArrayList<>();
-        for (var frame : halt.thread().frames(0, Math.min(6, halt.thread().frameCount()))) {
+        for (var frame : halt.thread().frames(0, Math.min(depth, halt.thread().frameCount()))) {
             calls.add(nameOf(frame.location()) + ":" + frame.location().lineNumber());
         }
         return String.join(" < ", calls);
@@ -114,6 +183,16 @@ final class Debugger implements AutoCloseable {
         kill();
     }
 
+    private void begin(Stage stage) throws InterruptedException {
+        child.tell(stage.directory().toString());
+        assertEquals(beforeSteps, awaitHalt());
+    }
+
+    private static boolean isShipped(Location location) {
+        String type = location.declaringType().name();
+        return type.startsWith("io.pigeonhole.") && !type.startsWith(HARNESS);
+    }
+
     private EventRequest resume() throws InterruptedException {
         ThreadReference thread = halt.thread();
         thread.resume();
@@ -127,7 +206,7 @@ final class Debugger implements AutoCloseable {
                 throw new AssertionError("the victim hangs, after " + child.lines());
             }
             for (Event event : events) {
-                if (event instanceof BreakpointEvent breakpoint) {
+                if (event instanceof LocatableEvent breakpoint) {
                     halt = breakpoint;
                     return breakpoint.request();
                 } else if (event instanceof VMDisconnectEvent) {

@@ -3,6 +3,7 @@ package io.pigeonhole.internal.liveness;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The user stores {@code busy} and loads {@code closed}; the closer does the reverse. That needs a fence on both
  * sides, and the closer pays for both: taking a thread's stack trace stops it at a safepoint, which drains its stores.
  * So the user pays only for a fence when the guard passes to another thread.
+ *
+ * <p>A {@code StackOverflowError} can strike any call, that of {@link #exit} too. So the two fields that its handlers
+ * store are public: {@link #busy} and {@link #abandoned}.
  */
 public final class CloseGuard {
     private static final long CLOSE_PATIENCE_NANOS = 1_000_000_000;
@@ -28,8 +32,13 @@ public final class CloseGuard {
     private final String whenBusy;
     private volatile @Nullable Thread user;
     private volatile boolean closed;
-    private boolean busy;
     private volatile boolean released;
+
+    /** Whether a call is in progress. A user whose state is sound, and whose {@link #exit} overflowed, clears it. */
+    public boolean busy;
+
+    /** Set if an Error has cut short a call that stays {@link #busy}. All calls are refused, and a close releases. */
+    public volatile boolean abandoned;
 
     /** Takes the words that explain an {@link #enter} during another call. */
     public CloseGuard(Guarded guarded, String whenBusy) {
@@ -42,10 +51,15 @@ public final class CloseGuard {
             throw refusal();
         }
         adopt();
-        BUSY.setOpaque(this, true);
-        if (closed) {
-            exit();
-            throw refusal();
+        try {
+            BUSY.setOpaque(this, true);
+            if (closed) {
+                exit();
+                throw refusal();
+            }
+        } catch (Error e) {
+            busy = false;
+            throw e;
         }
     }
 
@@ -79,35 +93,81 @@ public final class CloseGuard {
         }
     }
 
+    public boolean isReleased() {
+        return released;
+    }
+
     /** Waits a moment for another thread's call. One that takes longer does the release as it ends. */
     public void close() {
-        closed = true;
+        closeAll(List.of(this));
+    }
+
+    /** Closes them all, whatever fails, and waits for their calls together. The first error suppresses the others. */
+    public static void closeAll(List<CloseGuard> guards) {
+        for (int i = 0; i < guards.size(); i++) {
+            guards.get(i).closed = true;
+        }
+        Backoff patience = new Backoff().begin(CLOSE_PATIENCE_NANOS);
+        Throwable first = null;
+        for (int pass = 0; pass < 2; pass++) {
+            for (int i = 0; i < guards.size(); i++) {
+                try {
+                    guards.get(i).finishClosing(pass == 0 ? null : patience);
+                } catch (RuntimeException | Error e) {
+                    if (first == null) {
+                        first = e;
+                    } else if (first != e) {
+                        first.addSuppressed(e);
+                    }
+                }
+            }
+        }
+        if (first instanceof Error error) {
+            throw error;
+        } else if (first != null) {
+            throw (RuntimeException) first;
+        }
+    }
+
+    /** Without patience it only wakes a call in progress, so that all such calls end side by side. */
+    private void finishClosing(@Nullable Backoff patience) {
         Thread other = user;
         if (other != null && other != Thread.currentThread() && !released) {
             StackTraceElement[] unused = other.getStackTrace();
             guarded.wake();
-            Backoff backoff = new Backoff().begin(CLOSE_PATIENCE_NANOS);
-            while (isBusy() && backoff.retry()) {
+            while (patience != null && isInCall() && patience.retry()) {
                 // the call in progress is ending
             }
         }
-        if (!isBusy()) {
+        if (!isInCall()) {
             release();
         }
     }
 
-    private boolean isBusy() {
-        return (boolean) BUSY.getVolatile(this);
+    private boolean isInCall() {
+        return (boolean) BUSY.getVolatile(this) && !abandoned;
     }
 
     private synchronized void release() {
         if (!released) {
             released = true;
-            guarded.release();
+            try {
+                if (abandoned) {
+                    guarded.releaseAbandoned();
+                } else {
+                    guarded.release();
+                }
+            } catch (Error e) {
+                released = false; // for the next close
+                throw e;
+            }
         }
     }
 
     private IllegalStateException refusal() {
-        return new IllegalStateException(guarded + (closed ? " is closed" : whenBusy));
+        return new IllegalStateException(guarded
+                + (closed
+                        ? " is closed"
+                        : abandoned ? " was cut short by an Error; close it and take another" : whenBusy));
     }
 }

@@ -61,21 +61,29 @@ public final class SenderAttachment implements Guarded {
     /** Pauses in a wait for room, or throws if the time is up. */
     public void awaitRoom(Backoff wait) {
         if (!wait.pauseOn(files)) {
-            throw timeout("slot " + slot + " of " + files + " is still full after " + wait);
+            throw timeout("slot " + slot + " of " + files + " is still full after " + wait, state.positionAcquire());
         }
     }
 
     /** Pauses in a wait for a message to be handled, or throws if the time is up. */
     public void awaitHandled(long position, Backoff wait) {
         if (!wait.pauseOn(files)) {
-            throw timeout("the message at " + position + " in slot " + slot + " of " + files
-                    + " is still not handled after " + wait);
+            throw timeout(
+                    "the message at " + position + " in slot " + slot + " of " + files + " is still not handled after "
+                            + wait,
+                    position);
         }
     }
 
-    private MailboxTimeoutException timeout(String what) {
-        return new MailboxTimeoutException(
-                what + (files.hasReceiver() ? ": the receiver is attached but slow" : ": no receiver is attached"));
+    /** Says what the messages up to a position are waiting for. */
+    private MailboxTimeoutException timeout(String what, long position) {
+        String why = "no receiver is attached";
+        if (files.hasReceiver()) {
+            why = state.deliveredAcquire() >= position && state.handledAcquire() < position
+                    ? "delivered but not committed, as the receiver is attached but slow in its handler or has yet to call commit()"
+                    : "the receiver is attached but slow";
+        }
+        return new MailboxTimeoutException(what + ": " + why);
     }
 
     /** Says why the slot is no longer this sender's. */
@@ -85,6 +93,15 @@ public final class SenderAttachment implements Guarded {
         }
         return new MailboxException("slot " + slot + " of " + files + " is out of service: something overwrote its"
                 + " memory; a new sender will get another slot, and deleting the mailbox restores this one");
+    }
+
+    /** Leaves the record unclosed, so that the slot's next sender erases any half-written payload. */
+    @Override
+    public void releaseAbandoned() {
+        try (nameLock;
+                owner) {
+            bell.close();
+        }
     }
 
     @Override

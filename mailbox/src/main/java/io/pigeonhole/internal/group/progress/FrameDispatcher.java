@@ -8,6 +8,7 @@ import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
+import io.pigeonhole.internal.message.RootAccess;
 import java.nio.channels.Selector;
 
 /** One of this rank's two mailboxes. It passes each frame to the part of the group that it is meant for. */
@@ -41,6 +42,7 @@ final class FrameDispatcher implements MessageHandler {
 
     /** Takes every frame that was there when it was called. Credit and tokens keep senders from prolonging it. */
     void drain() {
+        RootAccess.INSTANCE.lookAtAll(receiver); // a send that raced a sleep may have left its bit down
         int polled;
         do {
             polled = receiver.poll(this);

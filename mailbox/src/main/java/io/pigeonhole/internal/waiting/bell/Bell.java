@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Bell implements AutoCloseable, Consumer<SelectionKey> {
     private static final int BACKLOG = 2048;
 
+    /** Any further peer is hung up on, and rings by connecting each time. So a crowd cannot use up the descriptors. */
+    private static final int MAX_CONNECTIONS = 128;
+
     private final Path path;
     private final Selector selector;
     private final ServerSocketChannel server;
@@ -28,7 +31,9 @@ public final class Bell implements AutoCloseable, Consumer<SelectionKey> {
     private final Queue<SelectableChannel> ready = new ArrayDeque<>();
     private @Nullable Object fileKey;
     private volatile @Nullable Selector guest;
-    private @Nullable Object guestAttachment;
+
+    /** Whether the guest has every channel. */
+    private boolean guestIsCurrent;
 
     private Bell(Path path, Selector selector) throws IOException {
         this.path = path;
@@ -48,12 +53,11 @@ public final class Bell implements AutoCloseable, Consumer<SelectionKey> {
             FileAccess.copy(model, path);
             bell.listen(bell.server, SelectionKey.OP_ACCEPT);
             return bell;
-        } catch (IOException | RuntimeException e) {
-            if (bell != null) {
-                bell.close();
+        } catch (IOException | RuntimeException | Error e) {
+            try (selector;
+                    Bell unused = bell) {
+                throw e;
             }
-            selector.close();
-            throw e;
         }
     }
 
@@ -69,20 +73,36 @@ public final class Bell implements AutoCloseable, Consumer<SelectionKey> {
                 read(connection);
             } else {
                 for (SocketChannel accepted = server.accept(); accepted != null; accepted = server.accept()) {
-                    listen(accepted, SelectionKey.OP_READ);
+                    boolean kept = false;
+                    try {
+                        if (selector.keys().size() <= MAX_CONNECTIONS) {
+                            listen(accepted, SelectionKey.OP_READ);
+                            kept = true;
+                        }
+                    } finally {
+                        if (!kept) {
+                            accepted.close();
+                        }
+                    }
                 }
             }
         }
     }
 
-    /** Makes rings wake a caller's selector too, and drains those so far. */
+    /**
+     * Drains the rings so far, and makes later ones wake a caller's selector too. Nothing else registers there, because
+     * a selector that no longer selects keeps the descriptors of closed channels.
+     */
     public void drainFor(Selector other, Object attachment) throws IOException {
-        if (guest != other) {
+        selector.selectNow(this);
+        drain();
+        if (guest != other || !guestIsCurrent) {
             Selector former = guest;
             for (SelectionKey key : selector.keys()) {
                 if (key.isValid()) {
-                    SelectionKey formerKey =
-                            former == null ? null : key.channel().keyFor(former);
+                    SelectionKey formerKey = former == null || former == other
+                            ? null
+                            : key.channel().keyFor(former);
                     if (formerKey != null && formerKey.isValid()) {
                         formerKey.interestOps(0);
                     }
@@ -90,10 +110,8 @@ public final class Bell implements AutoCloseable, Consumer<SelectionKey> {
                 }
             }
             guest = other;
-            guestAttachment = attachment;
+            guestIsCurrent = true;
         }
-        selector.selectNow(this);
-        drain();
     }
 
     /** Ends a sleep from any thread. */
@@ -115,21 +133,20 @@ public final class Bell implements AutoCloseable, Consumer<SelectionKey> {
     public void close() throws IOException {
         try (selector;
                 server) {
+            if (selector.isOpen()) {
+                for (SelectionKey key : selector.keys()) {
+                    key.channel().close();
+                }
+            }
             if (fileKey != null && fileKey.equals(FileId.keyOf(path))) {
                 Files.deleteIfExists(path);
-            }
-            for (SelectionKey key : selector.keys()) {
-                key.channel().close();
             }
         }
     }
 
     private void listen(SelectableChannel channel, int operation) throws IOException {
         channel.configureBlocking(false).register(selector, operation);
-        Selector other = guest;
-        if (other != null && other.isOpen()) {
-            channel.register(other, operation, guestAttachment);
-        }
+        guestIsCurrent = false;
     }
 
     private void read(SocketChannel connection) throws IOException {

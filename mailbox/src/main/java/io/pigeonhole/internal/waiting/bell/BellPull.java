@@ -20,10 +20,14 @@ public final class BellPull implements AutoCloseable {
 
     /** Rings for the receiver of this epoch. A closed bell may still take writes, so an older connection is dropped. */
     public void ring(long receiverEpoch) {
-        if (receiverEpoch != connectedEpoch || !write()) {
-            connectedEpoch = receiverEpoch;
-            reconnect();
-            write();
+        try {
+            if (receiverEpoch != connectedEpoch || !write()) {
+                connectedEpoch = receiverEpoch;
+                reconnect();
+                write();
+            }
+        } catch (OutOfMemoryError | StackOverflowError | LinkageError shortage) {
+            connectedEpoch = 0; // no receiver's, so the next ring connects anew
         }
     }
 

@@ -4,15 +4,20 @@ import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.internal.waiting.Watched;
 import java.io.IOException;
+import java.net.BindException;
 import java.nio.channels.Selector;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one sleep loop: it spins, announces the sleep, sleeps on a bell, and keeps the backstop's and the patrol's times.
  * It belongs to one thread at a time, apart from {@link #wakeup}.
+ *
+ * <p>While the process is too short of descriptors or space for a bell, it naps and polls instead.
  *
  * @param <H> what a poll takes, such as a handler
  */
@@ -43,6 +48,7 @@ public final class Sleeper<H> implements AutoCloseable {
 
     private static final long MILLISECOND = 1_000_000;
     private static final long FILE_CHECK_NANOS = 500 * MILLISECOND;
+    private static final long NAP_NANOS = 5 * MILLISECOND;
     private static final int POLLS_PER_CLOCK = 16;
 
     private final Source<H> source;
@@ -103,7 +109,8 @@ public final class Sleeper<H> implements AutoCloseable {
         try {
             bell().drainFor(selector, keyAttachment);
         } catch (IOException e) {
-            throw Failures.cannot("drain the bell of", files, e);
+            dropBell(e);
+            return toMillis(NAP_NANOS);
         }
         announceSleep(now);
         if (!source.trySleep() || woken.getAndSet(false)) {
@@ -123,8 +130,10 @@ public final class Sleeper<H> implements AutoCloseable {
 
     @Override
     public void close() {
-        try (Bell unused = bell) {
-            bell = null;
+        try {
+            if (bell != null) {
+                bell.close();
+            }
         } catch (IOException e) {
             throw Failures.cannot("close the bell of", files, e);
         }
@@ -154,8 +163,18 @@ public final class Sleeper<H> implements AutoCloseable {
                 bound.await(toMillis(Math.min(left, backstopAt - now)));
             }
         } catch (IOException e) {
-            throw Failures.cannot("sleep on the bell of", files, e);
+            dropBell(e);
+            LockSupport.parkNanos(Math.min(left, NAP_NANOS));
         }
+    }
+
+    /** A bell that cannot accept would end every sleep at once. The next sleep binds another. */
+    private void dropBell(IOException e) {
+        if (e instanceof BindException || e instanceof FileSystemException) { // no shortage: the path is at fault
+            throw Failures.cannot("bind the bell of", files, e);
+        }
+        close();
+        bell = null;
     }
 
     private Bell bell() throws IOException {
