@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.cli.mailbox.ListCommand;
 import io.pigeonhole.cli.mailbox.PeekCommand;
 import io.pigeonhole.cli.mailbox.ReceiveCommand;
@@ -14,6 +15,8 @@ import io.pigeonhole.cli.mailbox.StatCommand;
 import io.pigeonhole.cli.run.RunCommand;
 import io.pigeonhole.cli.trial.BenchCommand;
 import io.pigeonhole.cli.trial.DemoCommand;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ResourceBundle;
@@ -66,15 +69,16 @@ public final class Pigeonhole {
     private Pigeonhole() {}
 
     public static void main(String[] args) {
+        if (StandardStream.ERROR.isClosed()) {
+            System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+        }
         int code;
         try {
             checkDecoded(args);
             code = args.length == 0 ? printUsage() : commandLine().execute(args);
-        } catch (OutOfMemoryError e) {
-            code = Failure.report(new Failure("out of memory; raise the heap, as in JDK_JAVA_OPTIONS=-Xmx1g"));
-        } catch (ExceptionInInitializerError e) { // a bad pigeonhole.memory
-            code = Failure.report(new Failure(String.valueOf(e.getException().getMessage())));
-        } catch (RuntimeException | InternalError e) { // the latter is how the JVM reports a truncated mapping
+        } catch (RuntimeException
+                | OutOfMemoryError
+                | InternalError e) { // the last is how the JVM reports a truncated mapping
             code = Failure.report(e);
         }
         System.exit(code);
@@ -87,7 +91,7 @@ public final class Pigeonhole {
                 .registerConverter(Duration.class, Quantities::parseDuration)
                 .registerConverter(long.class, Quantities::parseCount)
                 .registerConverter(Long.class, Quantities::parseCount)
-                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setOut(new PrintWriter(StandardStream.OUTPUT.isClosed() ? System.err : System.out, true, UTF_8))
                 .setParameterExceptionHandler((e, args) -> Failure.report(badArguments(e)))
                 .setExecutionExceptionHandler((e, command, parsed) -> Failure.report(e));
         line.getSubcommands().computeIfPresent("run", (name, run) -> run.setStopAtPositional(true));

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * Messages from one rank at one priority are matched in the order in which they were sent. Every rank must make the
  * same barrier and collective calls in the same order; if they differ, all of them throw a {@link MailboxException}.
+ * A bad argument on one rank fails the call on all too: that rank waits for the others, and throws its own error.
  *
  * <p>A group belongs to one thread at a time. The {@linkplain io.pigeonhole.group package} lists the errors that any
  * call may throw.
@@ -58,7 +59,12 @@ public final class Group implements AutoCloseable {
     Group(Endpoint endpoint) {
         this.endpoint = endpoint;
         this.progress = endpoint.progress;
-        this.collectives = new Collectives(endpoint);
+        try {
+            this.collectives = new Collectives(endpoint);
+        } catch (Error e) {
+            endpoint.abandon(e);
+            throw e;
+        }
     }
 
     /**
@@ -311,11 +317,22 @@ public final class Group implements AutoCloseable {
      * is revoked when it closes the group, so end with a barrier.
      *
      * @param bytes the size of this rank's window, which may differ from the others'
-     * @return every rank's window, indexed by rank; they close with the group
+     * @return every rank's window, indexed by rank; they close with the group, or by {@link #freeWindows}
      * @throws MailboxException if any rank cannot allocate its window or open the others; then none has any
      */
     public List<Window> allocateWindows(long bytes) {
         return collectives.allocateWindows(bytes);
+    }
+
+    /**
+     * Closes one allocation's windows on every rank, and deletes their files. It includes a {@link #barrier} before and
+     * after, and fails as one does.
+     *
+     * @param windows the very list that {@link #allocateWindows} returned; all ranks give the same allocation's
+     * @throws IllegalArgumentException if it is any other list; then no rank frees anything
+     */
+    public void freeWindows(List<Window> windows) {
+        collectives.freeWindows(windows);
     }
 
     /**

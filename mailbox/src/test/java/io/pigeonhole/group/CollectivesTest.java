@@ -1,6 +1,7 @@
 package io.pigeonhole.group;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,6 +11,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.internal.group.transport.Envelope;
+import io.pigeonhole.testing.Await;
 import io.pigeonhole.window.Window;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +126,27 @@ class CollectivesTest {
             windows.forEach(window -> window.getAndAddLong(0, 1));
             group.barrier();
             assertEquals(3, windows.get(group.rank()).getLongAcquire(0));
+        });
+    }
+
+    @Test
+    void oneCallFreesTheWindowsOfEveryRankOrOfNone() {
+        ranks.each(group -> {
+            List<Window> first = group.allocateWindows(8);
+            List<Window> second = group.allocateWindows(8);
+            assertThrows(MailboxException.class, () -> group.freeWindows(group.rank() == 1 ? second : first));
+            assertThrows(RuntimeException.class, () -> group.freeWindows(group.rank() == 1 ? List.of() : first));
+            first.forEach(window -> window.getAndAddLong(0, 1));
+            group.freeWindows(first);
+            assertTrue(first.stream().allMatch(Window::isClosed));
+            first.forEach(window -> assertFalse(Files.exists(window.handle().path())));
+            second.forEach(window -> window.getAndAddLong(0, 1));
+            group.freeWindows(second);
+        });
+        Await.until("no window is mapped", () -> {
+            System.gc();
+            return assertDoesNotThrow(() -> Files.readAllLines(Path.of("/proc/self/maps"))).stream()
+                    .noneMatch(line -> line.contains(temp.toString()) && line.contains(".window-"));
         });
     }
 

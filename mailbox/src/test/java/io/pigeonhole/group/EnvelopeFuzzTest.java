@@ -10,7 +10,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.membership.Member;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.progress.Endpoint;
@@ -69,7 +68,7 @@ class EnvelopeFuzzTest {
     }
 
     private static void joinAfter(ByteBuffer hello, Path path) throws IOException {
-        try (RankResources resources = new RankResources(GroupDirectory.enter(path, Member.fresh(0, 2)))) {
+        try (RankResources resources = new RankResources(path, Member.fresh(0, 2))) {
             resources
                     .hold(Mailbox.open(resources.directory.file(resources.directory.self, "high")))
                     .sender()

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
-import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.membership.Member;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.progress.Startup;
@@ -50,7 +49,7 @@ class JoinTest {
 
     @Test
     void ranksThatDisagreeOnTheSizeAreTold() throws IOException {
-        try (RankResources other = new RankResources(GroupDirectory.enter(directory(), Member.fresh(0, 3)))) {
+        try (RankResources other = new RankResources(directory(), Member.fresh(0, 3))) {
             String message = assertThrows(MailboxException.class, () -> Group.join(directory(), 1, 2))
                     .getMessage();
             assertTrue(message.contains("expects 2 ranks, but rank 0 expects " + other.size), message);

@@ -34,6 +34,8 @@ public final class Failure extends RuntimeException {
     public static Failure of(Throwable e) {
         if (e instanceof Failure failure) {
             return failure;
+        } else if (e instanceof OutOfMemoryError) {
+            return new Failure("out of memory; raise the heap, as in JDK_JAVA_OPTIONS=-Xmx1g");
         } else if (e instanceof MailboxException error) {
             int code = e instanceof MailboxTimeoutException
                     ? TIMED_OUT

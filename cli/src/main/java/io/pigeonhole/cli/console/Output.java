@@ -26,6 +26,7 @@ public final class Output implements AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER_BYTES);
+    private boolean checked;
 
     /** The other end of the pipe was closed, as {@code head} does. That is an ending, and not an error. */
     static final class ReaderLeft extends RuntimeException {
@@ -51,7 +52,17 @@ public final class Output implements AutoCloseable {
         }
     }
 
+    /** Fails if standard output is closed. The first write does so too. */
+    public Output requireOpen() {
+        if (!checked) {
+            StandardStream.OUTPUT.requireOpen();
+            checked = true;
+        }
+        return this;
+    }
+
     public void write(byte[] bytes) {
+        requireOpen();
         try {
             out.write(bytes);
         } catch (IOException e) {
@@ -79,6 +90,7 @@ public final class Output implements AutoCloseable {
 
     /** Writes a value on one line, in ASCII, so that it is safe in a terminal too. */
     public void json(JsonValue value) {
+        requireOpen();
         try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
             value.writeTo(json);
             json.writeRaw('\n');

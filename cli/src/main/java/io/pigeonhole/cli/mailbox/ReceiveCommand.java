@@ -57,7 +57,6 @@ public final class ReceiveCommand implements Runnable {
     @Mixin
     private final CreationOptions creation = new CreationOptions();
 
-    private final Output out = new Output();
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private volatile boolean signalled;
     private long wanted;
@@ -68,18 +67,19 @@ public final class ReceiveCommand implements Runnable {
         wanted = count == null ? Long.MAX_VALUE : Quantities.within("--count", count, 0, Long.MAX_VALUE);
         ReceiverOptions options =
                 ReceiverOptions.defaults().withManualCommit().withListener(ReceiveCommand::warnOfLoss);
+        Output out = new Output().requireOpen();
         try (Mailbox mailbox = Mailbox.open(box.path(), creation.options());
                 Receiver receiver = standby.takeOver(mailbox, options)) {
             Runtime.getRuntime().addShutdownHook(new Thread(() -> finishBatch(receiver)));
-            receiveAll(receiver);
+            receiveAll(receiver, out);
         } finally {
             finished.complete(true);
         }
     }
 
-    private void receiveAll(Receiver receiver) {
+    private void receiveAll(Receiver receiver, Output out) {
         boolean escape = !raw && Output.isTerminal();
-        MessageHandler handler = message -> write(message, escape);
+        MessageHandler handler = message -> write(message, escape, out);
         while (received < wanted && !signalled && receiver.receive(handler, timeout) > 0) {
             out.flush();
             receiver.commit();
@@ -92,7 +92,7 @@ public final class ReceiveCommand implements Runnable {
         }
     }
 
-    private void write(Message message, boolean escape) {
+    private void write(Message message, boolean escape, Output out) {
         if (received == wanted) {
             message.defer();
             return;

@@ -1,7 +1,6 @@
 package io.pigeonhole.cli.mailbox;
 
 import io.pigeonhole.Mailbox;
-import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.MailboxTimeoutException;
@@ -9,11 +8,13 @@ import io.pigeonhole.Sender;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.layout.Ring;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,12 @@ public final class SendCommand implements Runnable {
     public void run() {
         Quantities.within("--tag", tag, 0, Sender.MAX_TAG);
         MailboxOptions options = creation.options();
+        if (file == null || file.equals(STANDARD_INPUT) || StandardStream.INPUT.leadsTo(Path.of(file))) {
+            StandardStream.INPUT.requireOpen();
+            if (Files.isDirectory(StandardStream.INPUT.path())) {
+                throw new Failure("standard input is a directory; redirect it from a file or a pipe");
+            }
+        }
         Path path = box.path();
         try (InputStream in = file == null || file.equals(STANDARD_INPUT) ? System.in : new FileInputStream(file)) {
             int limit = Ring.maxMessageBytes(options.slotBytes());
@@ -90,18 +97,18 @@ public final class SendCommand implements Runnable {
         }
     }
 
-    private void sendLines(InputStream in, Sender sender) throws IOException {
-        LineReader lines = new LineReader(in, sender.maxMessageBytes());
+    private void sendLines(InputStream in, Sender sender) {
         try {
+            LineReader lines = new LineReader(in, sender.maxMessageBytes());
             for (LineReader.Result result = lines.next(); result != LineReader.Result.END; result = lines.next()) {
                 if (result == LineReader.Result.TOO_LONG) {
                     throw tooLong("line " + (sent + 1) + " is", 0, sender.maxMessageBytes(), true);
                 }
                 send(sender, lines.buffer(), lines.offset(), lines.length());
             }
-        } catch (Failure | MailboxException e) {
-            throw Failure.of(e)
-                    .and(sent == 0 ? "nothing was sent" : "the input was sent up to and including line " + sent);
+        } catch (IOException | RuntimeException | OutOfMemoryError | InternalError e) {
+            Failure failure = e instanceof IOException io ? Failure.cannot("read standard input", io) : Failure.of(e);
+            throw failure.and(sent == 0 ? "nothing was sent" : "the input was sent up to and including line " + sent);
         }
     }
 

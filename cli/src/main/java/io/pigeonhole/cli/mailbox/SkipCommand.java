@@ -53,7 +53,7 @@ public final class SkipCommand implements Runnable {
         // Choose only once in the receiver's place, where nobody else can change what comes first.
         try (Mailbox mailbox = Mailbox.open(box.existingPath());
                 Receiver receiver = standby.takeOver(mailbox, ReceiverOptions.defaults());
-                Output out = new Output()) {
+                Output out = new Output().requireOpen()) {
             MailboxStatus status = box.status();
             UnreadMessage target = slot == null ? theOneSeen(status) : firstOfNamedSlot(status);
             if (receiver.poll(message -> deferUnless(target, message), 1) != 1) {

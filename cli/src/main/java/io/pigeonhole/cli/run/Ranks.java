@@ -1,6 +1,7 @@
 package io.pigeonhole.cli.run;
 
 import io.pigeonhole.cli.console.Failure;
+import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.internal.group.progress.Startup;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.File;
@@ -33,8 +34,11 @@ final class Ranks implements AutoCloseable {
 
     Process start(int rank) {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
-        if (rank > 0) {
+        if (rank > 0 || StandardStream.INPUT.isClosed()) {
             builder.redirectInput(Redirect.from(new File("/dev/null")));
+        }
+        if (StandardStream.ERROR.isClosed()) {
+            builder.redirectError(Redirect.DISCARD);
         }
         builder.environment().put(Startup.GROUP_VARIABLE, group.toString());
         builder.environment().put(Startup.RANK_VARIABLE, Integer.toString(rank));

@@ -2,6 +2,7 @@ package io.pigeonhole.cli.run;
 
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.cli.mailbox.ScratchDirectory;
 import io.pigeonhole.internal.group.transport.Sizes;
 import java.time.Duration;
@@ -65,6 +66,7 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         int count = Quantities.intWithin("-n", size, 1, Sizes.MAX_RANKS);
+        StandardStream.OUTPUT.requireOpen();
         ENDING_SIGNALS.forEach(this::catchSignal);
         catchSignal(USER_SIGNAL);
         try (ScratchDirectory group = ScratchDirectory.create("run");

@@ -13,11 +13,15 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that every rank makes together. Each opens with a barrier, at which the ranks compare arguments and trade
  * one word. One that moves more closes with another, so that a rank lost in between fails it everywhere.
+ *
+ * <p>No rank falls out of step. One that cannot begin a call still comes to the opening barrier, and one that fails
+ * after it closes its group.
  */
 public final class Collectives {
     private static final int CHUNK_WORDS = 8 << 10;
@@ -25,6 +29,7 @@ public final class Collectives {
     private final Endpoint endpoint;
     private final Barrier barrier;
     private @Nullable ByteBuffer chunk;
+    private int attempts;
     private int allocations;
 
     public Collectives(Endpoint endpoint) {
@@ -33,12 +38,17 @@ public final class Collectives {
     }
 
     public void broadcast(int root, Object memory, int offset, int length) {
-        endpoint.checkRank("root", root);
-        Endpoint.checkLength(length);
-        if (endpoint.rank == root) {
-            Bytes.checkSource(memory, offset, length);
-        } else {
-            Bytes.checkDestination(memory, offset, length);
+        try {
+            endpoint.checkRank("root", root);
+            Endpoint.checkLength(length);
+            if (endpoint.rank == root) {
+                Bytes.checkSource(memory, offset, length);
+            } else {
+                Bytes.checkDestination(memory, offset, length);
+            }
+        } catch (RuntimeException | Error e) {
+            refuse(e);
+            throw e;
         }
         meet(Signature.of(Signature.BROADCAST, root, length), 0);
         spread(root, memory, offset, length);
@@ -46,7 +56,7 @@ public final class Collectives {
     }
 
     public long allReduce(long value, Reduction reduction) {
-        meet(Signature.of(Signature.REDUCE_LONG, reduction, 1), value);
+        meet(signature(Signature.REDUCE_LONG, reduction), value);
         long result = barrier.valueOf(0);
         for (int rank = 1; rank < endpoint.size; rank++) {
             result = apply(reduction, result, barrier.valueOf(rank));
@@ -55,7 +65,7 @@ public final class Collectives {
     }
 
     public double allReduce(double value, Reduction reduction) {
-        meet(Signature.of(Signature.REDUCE_DOUBLE, reduction, 1), Double.doubleToRawLongBits(value));
+        meet(signature(Signature.REDUCE_DOUBLE, reduction), Double.doubleToRawLongBits(value));
         double result = Double.longBitsToDouble(barrier.valueOf(0));
         for (int rank = 1; rank < endpoint.size; rank++) {
             result = apply(reduction, result, Double.longBitsToDouble(barrier.valueOf(rank)));
@@ -65,16 +75,78 @@ public final class Collectives {
 
     public List<Window> allocateWindows(long bytes) {
         endpoint.checkMayWait();
-        return new WindowExchange(this, endpoint, allocations++).allocate(bytes);
+        WindowExchange exchange;
+        try {
+            exchange = new WindowExchange(this, endpoint, attempts++, allocations);
+        } catch (Error e) {
+            refuse(e);
+            throw e;
+        }
+        List<Window> windows = exchange.allocate(bytes);
+        allocations++;
+        return windows;
+    }
+
+    public void freeWindows(List<Window> windows) {
+        if (!(windows instanceof WindowSet set) || set.owner != this) {
+            RuntimeException e = new IllegalArgumentException(
+                    "freeWindows needs the very list that this group's allocateWindows returned");
+            refuse(e);
+            throw e;
+        }
+        meet(Signature.of(Signature.FREE_WINDOWS, 0, set.serial), 0);
+        try {
+            set.forEach(Window::close);
+            meet(Signature.BARRIER, 0);
+            Window.delete(set.ownFile);
+            endpoint.resources.releaseClosedWindows();
+        } catch (RuntimeException | Error e) {
+            giveUp(e);
+            throw e;
+        }
+        meet(Signature.BARRIER, 0);
+    }
+
+    private long signature(int call, Reduction reduction) {
+        try {
+            return Signature.of(call, reduction, 1);
+        } catch (RuntimeException | Error e) {
+            refuse(e);
+            throw e;
+        }
+    }
+
+    /** Comes to the opening barrier in place of a call that cannot begin. */
+    private void refuse(Throwable cause) {
+        try {
+            meet(Signature.REFUSED, 0);
+        } catch (RuntimeException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    /** Follows a failure in the middle of a call. Unless a lost rank fails the others too, they must be told. */
+    void giveUp(Throwable cause) {
+        if (!barrier.isNextDoomed()) {
+            endpoint.abandon(cause);
+        }
     }
 
     /** Rank 0 combines each chunk in rank order, so every rank gets the same bits on every run. */
     public void allReduceArray(int call, Object values, Reduction reduction) {
-        int count = Array.getLength(values);
-        meet(Signature.of(call, reduction, count), 0);
-        if (chunk == null) {
-            chunk = ByteBuffer.allocate(CHUNK_WORDS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        int count;
+        long signature;
+        try {
+            count = Array.getLength(Objects.requireNonNull(values, "values"));
+            signature = Signature.of(call, reduction, count);
+            if (chunk == null) {
+                chunk = ByteBuffer.allocate(CHUNK_WORDS * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            }
+        } catch (RuntimeException | Error e) {
+            refuse(e);
+            throw e;
         }
+        meet(signature, 0);
         for (int from = 0, words; from < count; from += words) {
             words = Math.min(CHUNK_WORDS, count - from);
             int bytes = words * Long.BYTES;
@@ -148,16 +220,32 @@ public final class Collectives {
     }
 
     private void send(int rank, Object src, int offset, int length) {
-        endpoint.send(rank, Envelope.COLLECTIVE_TAG, src, offset, length, Delivery.BUFFERED);
+        try {
+            endpoint.send(rank, Envelope.COLLECTIVE_TAG, src, offset, length, Delivery.BUFFERED);
+        } catch (RuntimeException | Error e) {
+            giveUp(e);
+            throw e;
+        }
     }
 
     private void receive(int rank, Object dst, int offset, int capacity) {
-        endpoint.receive(rank, Envelope.COLLECTIVE_TAG, dst, offset, capacity).orThrow();
+        try {
+            endpoint.receive(rank, Envelope.COLLECTIVE_TAG, dst, offset, capacity)
+                    .orThrow();
+        } catch (RuntimeException | Error e) {
+            giveUp(e);
+            throw e;
+        }
     }
 
     public void meet(long signature, long value) {
         endpoint.checkMayWait();
-        barrier.arrive(signature, value);
+        try {
+            barrier.arrive(signature, value);
+        } catch (Error e) {
+            giveUp(e);
+            throw e;
+        }
         try {
             endpoint.awaitBarrier(Progress.FOREVER);
         } catch (RuntimeException | Error e) {

@@ -22,34 +22,41 @@ final class WindowExchange {
     private final Endpoint endpoint;
     private final Path file;
     private final List<Window> opened = new ArrayList<>();
+    private final WindowSet result;
     private @Nullable RuntimeException failure;
 
-    WindowExchange(Collectives collectives, Endpoint endpoint, int serial) {
+    WindowExchange(Collectives collectives, Endpoint endpoint, int attempt, int serial) {
         GroupDirectory directory = endpoint.resources.directory;
         this.collectives = collectives;
         this.endpoint = endpoint;
-        this.file = directory.file(directory.self, "window-" + serial);
+        this.file = directory.file(directory.self, "window-" + attempt);
+        this.result = new WindowSet(collectives, serial, file, opened);
     }
 
     List<Window> allocate(long bytes) {
         Window own = null;
         try {
-            own = Window.allocate(file, bytes);
-        } catch (MailboxException | IllegalArgumentException e) {
-            failure = e;
-        }
-        try {
+            try {
+                own = Window.allocate(file, bytes);
+            } catch (RuntimeException e) {
+                failure = e;
+            }
             exchange(own);
+            endpoint.resources.holdWindows(opened);
+            return result;
         } catch (RuntimeException | Error e) {
-            opened.forEach(Window::close);
+            try (Window unused = own) {
+                opened.forEach(Window::close);
+            } finally {
+                if (e instanceof Error) {
+                    collectives.giveUp(e); // the others cannot know of it
+                }
+            }
             if (own != null) {
-                own.close();
                 Window.delete(file);
             }
             throw e;
         }
-        endpoint.resources.holdWindows(opened);
-        return List.copyOf(opened);
     }
 
     private void exchange(@Nullable Window own) {
@@ -65,7 +72,7 @@ final class WindowExchange {
                                 ? Objects.requireNonNull(own)
                                 : Window.open(WindowHandle.fromByteArray(handle)
                                         .inDirectory(endpoint.resources.directory.path)));
-            } catch (MailboxException | IllegalArgumentException e) {
+            } catch (RuntimeException e) {
                 failure = e;
             }
         }

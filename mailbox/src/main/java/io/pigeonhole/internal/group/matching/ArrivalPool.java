@@ -3,7 +3,6 @@ package io.pigeonhole.internal.group.matching;
 import io.pigeonhole.internal.group.transport.Arrival;
 import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Connection;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,18 +12,19 @@ final class ArrivalPool {
     private static final int MAX_SPARE_BYTES = 4 << 20;
     private static final int MAX_POOLED_LENGTH = 1 << 20;
 
-    private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
-    private final List<ArrayDeque<byte[]>> arraysBySize = new ArrayList<>();
+    private final Spares<Arrival> arrivals = new Spares<>();
+    private final List<Spares<byte[]>> arraysBySize = new ArrayList<>();
     private int spareBytes;
 
     ArrivalPool() {
         for (int i = 0; i <= sizeClass(MAX_POOLED_LENGTH); i++) {
-            arraysBySize.add(new ArrayDeque<>());
+            arraysBySize.add(new Spares<>());
         }
     }
 
     Arrival take(Connection connection, Arrival.Stage stage, int tag, int ticket, int length) {
-        Arrival arrival = arrivals.isEmpty() ? new Arrival() : arrivals.pop();
+        Arrival spare = arrivals.take();
+        Arrival arrival = spare == null ? new Arrival() : spare;
         arrival.source = connection.rank;
         arrival.high = connection.high;
         arrival.stage = stage;
@@ -32,15 +32,15 @@ final class ArrivalPool {
         arrival.ticket = ticket;
         arrival.length = length;
         arrival.received = 0;
-        arrival.spoiled = false;
         return arrival;
     }
 
     void recycle(Arrival arrival) {
         dropArray(arrival);
         arrival.receive = null;
+        arrival.error = null;
         if (arrivals.size() < MAX_SPARE_ARRIVALS) {
-            arrivals.push(arrival);
+            arrivals.keep(arrival);
         }
     }
 
@@ -49,7 +49,7 @@ final class ArrivalPool {
             arrival.aside = new byte[arrival.length];
         } else if (arrival.length > 0) {
             int sizeClass = sizeClass(arrival.length);
-            byte[] spare = arraysBySize.get(sizeClass).poll();
+            byte[] spare = arraysBySize.get(sizeClass).take();
             spareBytes -= spare == null ? 0 : spare.length;
             arrival.aside = spare == null ? new byte[1 << sizeClass] : spare;
         }
@@ -59,8 +59,7 @@ final class ArrivalPool {
         byte[] array = arrival.aside;
         arrival.aside = Bytes.NONE;
         if (array.length > 0 && array.length <= MAX_POOLED_LENGTH && spareBytes + array.length <= MAX_SPARE_BYTES) {
-            spareBytes += array.length;
-            arraysBySize.get(sizeClass(array.length)).push(array);
+            spareBytes += arraysBySize.get(sizeClass(array.length)).keep(array) ? array.length : 0;
         }
     }
 

@@ -20,7 +20,12 @@ import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Brings messages and receives together. Each {@code on} method returns false for a frame that cannot be right. */
+/**
+ * Brings messages and receives together. Each {@code on} method returns false for a frame that cannot be right.
+ *
+ * <p>Each step allocates all that it needs before it changes anything. If the heap is full, the frame stays in its slot
+ * and the step is repeated.
+ */
 public final class Inbox {
     private final Peer[] peers;
     private final Outbox outbox;
@@ -36,7 +41,7 @@ public final class Inbox {
     private long room;
 
     /** Deaths that no receive from any source has reported yet. */
-    private final Queue<Peer> unreported = new ArrayDeque<>();
+    private final Queue<Peer> unreported;
 
     private int othersLeft;
     private @Nullable Peer lastLost;
@@ -47,6 +52,7 @@ public final class Inbox {
         this.completions = completions;
         this.fullRoom = room;
         this.room = room;
+        this.unreported = new ArrayDeque<>(peers.length);
         this.othersLeft = peers.length - 1;
     }
 
@@ -62,15 +68,23 @@ public final class Inbox {
     public void start(Operation receive) {
         Arrival arrival = unexpected.find(receive.rank, receive.tag);
         if (arrival == null) {
-            Peer lost = lastLost == null ? null : lossFor(receive.rank);
-            if (lost == null) {
+            RankLostException loss = lastLost == null ? null : lossFor(receive.rank);
+            if (loss == null) {
                 posted.add(receive);
             } else {
-                fail(receive, lost.loss());
+                fail(receive, loss);
             }
-        } else if (arrival.stage == Arrival.Stage.LOST || fits(receive, arrival.source, arrival.tag, arrival.length)) {
+        } else if (arrival.stage == Arrival.Stage.LOST || fits(receive, arrival.length)) {
+            outbox.reserveSignals(arrival.source);
             unexpected.remove(arrival);
             match(arrival, receive);
+        } else {
+            completions.finish(
+                    receive,
+                    arrival.source,
+                    arrival.tag,
+                    arrival.length,
+                    misfit(receive, arrival.source, arrival.tag, arrival.length));
         }
     }
 
@@ -86,15 +100,16 @@ public final class Inbox {
         }
         int tag = frame.getInt(Envelope.TAG);
         int ticket = frame.getInt(Envelope.TICKET);
-        connection.spent += Sizes.cost(length);
-        if (!Envelope.isValid(tag, ticket) || connection.spent > connection.fullCredit) {
+        if (!Envelope.isValid(tag, ticket) || connection.spent + Sizes.cost(length) > connection.fullCredit) {
             return false;
         }
+        outbox.reserveSignals(connection.rank);
         Operation receive = takeReceive(connection.rank, tag, length);
         if (receive == null) {
             putAside(connection, frame, pool.take(connection, Arrival.Stage.WHOLE, tag, ticket, length));
             return true;
         }
+        connection.spent += Sizes.cost(length);
         Bytes.read(frame, Envelope.BODY, receive.memory, receive.offset, length);
         acknowledge(connection, ticket, Envelope.completion(ticket) != Envelope.BUFFERED);
         returnCredit(connection, length);
@@ -113,6 +128,7 @@ public final class Inbox {
             return false;
         }
         Arrival arrival = pool.take(connection, Arrival.Stage.OFFERED, tag, ticket, length);
+        outbox.reserveSignals(connection.rank);
         Operation receive = takeReceive(connection.rank, tag, length);
         if (receive != null) {
             match(arrival, receive);
@@ -133,11 +149,12 @@ public final class Inbox {
         if (arrival == null || length > arrival.length - arrival.received) {
             return false;
         }
+        outbox.reserveSignals(connection.rank);
         Operation receive = arrival.receive;
         if (receive == null) {
             frame.getBytes(0, arrival.aside, arrival.received, length);
         } else if (Bytes.hasShrunk(receive.memory, receive.offset + arrival.received + length)) {
-            arrival.spoiled = true;
+            arrival.error = Bytes.shrinkage();
         } else {
             Bytes.read(frame, 0, receive.memory, receive.offset + arrival.received, length);
         }
@@ -146,10 +163,15 @@ public final class Inbox {
             arrival.inConnection.unlink();
             acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) != Envelope.BUFFERED);
             if (receive != null) {
-                finish(arrival, receive, arrival.spoiled ? Bytes.shrinkage() : null);
+                finish(arrival, receive);
             }
         }
         return true;
+    }
+
+    /** Looks again at offers for which the heap had no room. */
+    public void retryOffers() {
+        offersMayFit = true;
     }
 
     /** Accepts unexpected offers while they fit, high priority first, and returns how many. */
@@ -171,68 +193,84 @@ public final class Inbox {
     private int takeOffersAside(Connection connection) {
         int count = 0;
         for (Arrival next; (next = connection.wantingRoom.peek()) != null && Sizes.cost(next.length) <= room; count++) {
-            pool.giveArray(next);
+            try {
+                outbox.reserveSignals(connection.rank);
+                pool.giveArray(next);
+            } catch (OutOfMemoryError e) {
+                break; // the bytes stay with their sender
+            }
             room -= Sizes.cost(next.length);
             accept(next);
         }
         return count;
     }
 
-    /** Keeps the messages that came in full, and fails the receives that needed more from the rank. */
-    public void onLost(Peer peer, RankLostException loss) {
-        for (Connection connection : List.of(peer.normal, peer.high)) {
-            dropAll(connection.offered, loss);
-            dropAll(connection.accepted, loss);
+    /** Marks a rank lost, keeps its messages that came in full, and fails the operations that needed more of it. */
+    public void onLost(Peer peer) {
+        RankLostException loss = peer.loss();
+        List<Operation> failed = posted.allFrom(peer.rank);
+        boolean concernsAll = peer.fate != Peer.Fate.LEFT || othersLeft == 1;
+        if (concernsAll && !failed.addAll(posted.allFrom(Group.ANY_SOURCE))) {
+            unreported.add(peer);
         }
+        peer.lost = true;
+        outbox.onLost(peer, loss);
+        dropAll(peer.normal.offered, loss);
+        dropAll(peer.normal.accepted, loss);
+        dropAll(peer.high.offered, loss);
+        dropAll(peer.high.accepted, loss);
         offersMayFit = true;
         othersLeft--;
         lastLost = peer;
-        List<Operation> failed = posted.takeAllFrom(peer.rank);
-        if (peer.fate != Peer.Fate.LEFT || othersLeft == 0) {
-            boolean reported = failed.addAll(posted.takeAllFrom(Group.ANY_SOURCE));
-            if (!reported) {
-                unreported.add(peer);
-            }
-        }
-        for (Operation receive : failed) {
-            fail(receive, loss);
+        for (int i = 0; i < failed.size(); i++) {
+            posted.remove(failed.get(i));
+            fail(failed.get(i), loss);
         }
     }
 
-    private @Nullable Peer lossFor(int source) {
+    private @Nullable RankLostException lossFor(int source) {
         if (source != Group.ANY_SOURCE) {
-            return peers[source].lost ? peers[source] : null;
+            return peers[source].lost ? peers[source].loss() : null;
         }
-        return unreported.isEmpty() && othersLeft == 0 ? lastLost : unreported.poll();
-    }
-
-    private @Nullable Operation takeReceive(int source, int tag, int length) {
-        Operation receive;
-        do {
-            receive = posted.take(source, tag);
-        } while (receive != null && !fits(receive, source, tag, length));
-        return receive;
+        Peer lost = unreported.isEmpty() && othersLeft == 0 ? lastLost : unreported.peek();
+        RankLostException loss = lost == null ? null : lost.loss();
+        unreported.poll();
+        return loss;
     }
 
     /** A receive that cannot take the message finishes here, and leaves it for the next. */
-    private boolean fits(Operation receive, int source, int tag, int length) {
-        MailboxException error = null;
-        if (length <= receive.length) {
-            if (!Bytes.hasShrunk(receive.memory, receive.offset + length)) {
-                return true;
+    private @Nullable Operation takeReceive(int source, int tag, int length) {
+        for (Operation receive; (receive = posted.find(source, tag)) != null; ) {
+            if (fits(receive, length)) {
+                posted.remove(receive);
+                return receive;
             }
-            error = Bytes.shrinkage();
-        } else if (receive.length != Operation.PROBE) {
-            error = new BufferTooSmallException(source, tag, length, receive.length);
+            MailboxException error = misfit(receive, source, tag, length);
+            posted.remove(receive);
+            completions.finish(receive, source, tag, length, error);
         }
-        completions.finish(receive, source, tag, length, error);
-        return false;
+        return null;
+    }
+
+    private static boolean fits(Operation receive, int length) {
+        return length <= receive.length && !Bytes.hasShrunk(receive.memory, receive.offset + length);
+    }
+
+    /** Why a message does not fit, or null for a probe. */
+    private static @Nullable MailboxException misfit(Operation receive, int source, int tag, int length) {
+        if (receive.length == Operation.PROBE) {
+            return null;
+        }
+        return length > receive.length
+                ? new BufferTooSmallException(source, tag, length, receive.length)
+                : Bytes.shrinkage();
     }
 
     private void putAside(Connection connection, Message frame, Arrival arrival) {
         pool.giveArray(arrival);
         frame.getBytes(Envelope.BODY, arrival.aside, 0, arrival.length);
         unexpected.add(arrival);
+        connection.spent += Sizes.cost(arrival.length);
         acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.DELIVERED);
     }
 
@@ -245,9 +283,9 @@ public final class Inbox {
                 Bytes.copy(arrival.aside, receive.memory, receive.offset, arrival.length);
                 acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.MATCHED);
                 returnCredit(connection, arrival.length);
-                finish(arrival, receive, null);
+                finish(arrival, receive);
             }
-            case LOST -> finish(arrival, receive, peers[arrival.source].loss());
+            case LOST -> finish(arrival, receive);
             case OFFERED -> {
                 offersMayFit |= arrival.forRoom.isLinked();
                 accept(arrival);
@@ -258,7 +296,7 @@ public final class Inbox {
                 room += Sizes.cost(arrival.length);
                 offersMayFit = true;
                 if (!arrival.inConnection.isLinked()) {
-                    finish(arrival, receive, null);
+                    finish(arrival, receive);
                 }
             }
         }
@@ -274,8 +312,9 @@ public final class Inbox {
 
     private void dropAll(Chain<Arrival> incomplete, RankLostException loss) {
         for (Arrival arrival; (arrival = incomplete.poll()) != null; ) {
+            arrival.error = loss;
             if (arrival.receive != null) {
-                finish(arrival, arrival.receive, loss);
+                finish(arrival, arrival.receive);
             } else {
                 arrival.forRoom.unlink();
                 room += arrival.stage == Arrival.Stage.ACCEPTED ? Sizes.cost(arrival.length) : 0;
@@ -301,8 +340,8 @@ public final class Inbox {
         }
     }
 
-    private void finish(Arrival arrival, Operation receive, @Nullable MailboxException error) {
-        completions.finish(receive, arrival.source, arrival.tag, arrival.length, error);
+    private void finish(Arrival arrival, Operation receive) {
+        completions.finish(receive, arrival.source, arrival.tag, arrival.length, arrival.error);
         pool.recycle(arrival);
     }
 

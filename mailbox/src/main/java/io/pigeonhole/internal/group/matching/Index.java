@@ -1,7 +1,6 @@
 package io.pigeonhole.internal.group.matching;
 
 import io.pigeonhole.internal.group.transport.Chain;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A queue for each pair of source and tag that is in use. A wildcard is a value like any other here. */
 final class Index<T> {
     private final Long2ObjectHashMap<Chain<T>> chains = new Long2ObjectHashMap<>();
-    private final ArrayDeque<Chain<T>> spare = new ArrayDeque<>();
+    private final Spares<Chain<T>> spare = new Spares<>();
 
     boolean isEmpty() {
         return chains.isEmpty();
@@ -25,8 +24,14 @@ final class Index<T> {
     void add(int source, int tag, Chain.Link<T> link) {
         Chain<T> chain = chains.get(key(source, tag));
         if (chain == null) {
-            chain = spare.isEmpty() ? new Chain<>() : spare.pop();
-            chains.put(key(source, tag), chain);
+            Chain<T> used = spare.take();
+            chain = used == null ? new Chain<>() : used;
+            try {
+                chains.put(key(source, tag), chain);
+            } catch (OutOfMemoryError e) {
+                chains.remove(key(source, tag)); // the map inserts before it grows
+                throw e;
+            }
         }
         chain.add(link);
     }
@@ -36,7 +41,7 @@ final class Index<T> {
         Chain<T> chain = chains.get(key(source, tag));
         if (chain != null && chain.isEmpty()) {
             chains.remove(key(source, tag));
-            spare.push(chain);
+            spare.keep(chain);
         }
     }
 

@@ -36,9 +36,9 @@ final class PostedReceives {
         }
     }
 
-    /** Removes and returns the oldest receive that accepts such a message. */
+    /** The oldest receive that accepts such a message. */
     @Nullable
-    Operation take(int source, int tag) {
+    Operation find(int source, int tag) {
         Operation receive = exact.isEmpty() ? null : exact.first(source, tag);
         if (!wild.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
             receive = older(receive, oldestWild(source, tag));
@@ -46,14 +46,11 @@ final class PostedReceives {
         if (receive == null && newest != null && accepts(newest, source, tag)) {
             receive = newest;
         }
-        if (receive != null) {
-            remove(receive);
-        }
         return receive;
     }
 
-    /** Removes and returns the receives that name this source, which may be the wildcard. */
-    List<Operation> takeAllFrom(int source) {
+    /** The receives that name this source, which may be the wildcard, oldest first. */
+    List<Operation> allFrom(int source) {
         List<Operation> receives = exact.toList();
         receives.addAll(wild.toList());
         if (newest != null) {
@@ -61,7 +58,6 @@ final class PostedReceives {
         }
         receives.removeIf(receive -> receive.rank != source);
         receives.sort(Comparator.comparingLong(receive -> receive.sequence));
-        receives.forEach(this::remove);
         return receives;
     }
 

@@ -14,13 +14,19 @@ final class UnexpectedMessages {
         return high.isEmpty() && normal.isEmpty();
     }
 
+    /** Files it under all of its patterns or under none. */
     void add(Arrival arrival) {
         Index<Arrival> index = arrival.high ? high : normal;
-        index.add(arrival.source, arrival.tag, arrival.byBoth);
-        if (arrival.tag != Envelope.COLLECTIVE_TAG) {
-            index.add(arrival.source, Group.ANY_TAG, arrival.bySource);
-            index.add(Group.ANY_SOURCE, arrival.tag, arrival.byTag);
-            index.add(Group.ANY_SOURCE, Group.ANY_TAG, arrival.byNeither);
+        try {
+            index.add(arrival.source, arrival.tag, arrival.byBoth);
+            if (arrival.tag != Envelope.COLLECTIVE_TAG) {
+                index.add(arrival.source, Group.ANY_TAG, arrival.bySource);
+                index.add(Group.ANY_SOURCE, arrival.tag, arrival.byTag);
+                index.add(Group.ANY_SOURCE, Group.ANY_TAG, arrival.byNeither);
+            }
+        } catch (OutOfMemoryError e) {
+            remove(arrival);
+            throw e;
         }
     }
 

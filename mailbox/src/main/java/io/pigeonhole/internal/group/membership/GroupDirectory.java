@@ -55,9 +55,17 @@ public final class GroupDirectory implements AutoCloseable {
                             + " is not empty, so it is not a group's; move it, or give the group its own directory");
                 }
                 LockFile locks = LockFile.openOrCreate(lockFile);
-                LockFile.Lock rankLock = locks.tryLock(self.rank());
-                if (rankLock != null) {
-                    return new GroupDirectory(path, self, locks, rankLock);
+                LockFile.Lock rankLock = null;
+                try {
+                    rankLock = locks.tryLock(self.rank());
+                    if (rankLock != null) {
+                        return new GroupDirectory(path, self, locks, rankLock);
+                    }
+                } catch (IOException | RuntimeException | Error e) {
+                    try (locks;
+                            LockFile.Lock unused = rankLock) {
+                        throw e;
+                    }
                 }
                 locks.close();
                 if (!backoff.retry()) {
@@ -106,9 +114,10 @@ public final class GroupDirectory implements AutoCloseable {
     /** Gives up the rank. The last to do so removes every member's files, and the directory if that empties it. */
     @Override
     public void close() throws IOException {
-        endJoining();
-        rankLock.close();
         try (locks) {
+            try (rankLock) {
+                endJoining();
+            }
             // Ranks that close together can each see the other still using the file, so they try again.
             Backoff backoff = new Backoff().begin(PATIENCE_NANOS);
             while (!locks.isLocked(0, Sizes.MAX_RANKS)) {

@@ -11,34 +11,38 @@ import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
 import java.nio.channels.Selector;
-import java.util.ArrayDeque;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** All that a rank holds open: its place in the directory, its two mailboxes, and a sender to each of every rank's. */
 public final class RankResources implements AutoCloseable {
     public final int rank;
     public final int size;
     public final GroupDirectory directory;
+    private final String name;
     public final Selector selector;
     public final Side high;
     public final Side normal;
 
     /** Closed last to first, so the senders are gone before the receivers, by which others judge this rank alive. */
-    private final ArrayDeque<AutoCloseable> held = new ArrayDeque<>();
+    private final List<AutoCloseable> held = new ArrayList<>();
 
-    public RankResources(GroupDirectory directory) throws IOException {
-        this.rank = directory.self.rank();
-        this.size = directory.self.size();
-        this.directory = hold(directory);
+    public RankResources(Path path, Member self) throws IOException {
+        this.rank = self.rank();
+        this.size = self.size();
+        this.name = "rank " + rank + " of the group in " + path;
         try {
+            this.directory = hold(GroupDirectory.enter(path, self));
             directory.beginJoining();
             this.selector = hold(Selector.open());
-            this.high = new Side(true, hold(open(directory.self, true).receiver()), size);
-            this.normal = new Side(false, hold(open(directory.self, false).receiver()), size);
-        } catch (IOException | RuntimeException e) {
-            close();
+            this.high = new Side(true, hold(open(self, true).receiver()), size);
+            this.normal = new Side(false, hold(open(self, false).receiver()), size);
+        } catch (IOException | RuntimeException | Error e) {
+            closeAll(e);
             throw e;
         }
     }
@@ -63,36 +67,70 @@ public final class RankResources implements AutoCloseable {
         return peers;
     }
 
-    /** Closes windows with the group, and lets go of those closed earlier, whose mappings last while they are held. */
+    /** Closes windows with the group. */
     public void holdWindows(List<Window> windows) {
-        held.removeIf(resource -> resource instanceof Window window && window.isClosed());
+        releaseClosedWindows();
         windows.forEach(this::hold);
     }
 
-    /** Closes a resource with the group. */
+    /** A closed window has mappings for as long as it is held. */
+    public void releaseClosedWindows() {
+        held.removeIf(resource -> resource instanceof Window window && window.isClosed());
+    }
+
+    /** Closes a resource with the group, or now if the heap is too full to note it. */
     public <T extends AutoCloseable> T hold(T resource) {
-        held.push(resource);
+        try {
+            held.add(resource);
+        } catch (OutOfMemoryError e) {
+            close(resource, e);
+            throw e;
+        }
         return resource;
     }
 
     @Override
     public void close() {
-        MailboxException failure = null;
+        Throwable failure = closeAll(null);
+        if (failure instanceof Error error) {
+            throw error;
+        } else if (failure != null) {
+            throw new MailboxException("cannot close " + this + ": " + failure.getMessage(), failure);
+        }
+    }
+
+    /** Closes everything, and returns the first failure, with the later ones suppressed in it. */
+    public @Nullable Throwable closeAll(@Nullable Throwable failure) {
         while (!held.isEmpty()) {
-            try {
-                held.pop().close();
-            } catch (Exception e) {
-                failure = new MailboxException("cannot close " + this + ": " + e.getMessage(), e);
+            failure = close(held.remove(held.size() - 1), failure);
+        }
+        return failure;
+    }
+
+    /** The JVM may throw the same error twice, and a full heap has no room to note another. */
+    public static void suppress(Throwable first, Throwable later) {
+        try {
+            first.addSuppressed(later);
+        } catch (IllegalArgumentException | OutOfMemoryError expected) {
+            // the first is reported alone
+        }
+    }
+
+    private static @Nullable Throwable close(AutoCloseable resource, @Nullable Throwable failure) {
+        try {
+            resource.close();
+        } catch (Exception | Error e) {
+            if (failure == null) {
+                return e;
             }
+            suppress(failure, e);
         }
-        if (failure != null) {
-            throw failure;
-        }
+        return failure;
     }
 
     @Override
     public String toString() {
-        return "rank " + rank + " of the group in " + directory.path;
+        return name;
     }
 
     private Mailbox open(Member member, boolean isHigh) {

@@ -43,6 +43,9 @@ public final class Barrier implements BooleanSupplier {
             throw new IllegalStateException("this rank has arrived at a barrier; call awaitBarrier() first");
         }
         checkNextIsPossible();
+        for (int rank = 0; rank < peers.length && outbox.hasBacklog(); rank++) {
+            outbox.reserveSignals(rank);
+        }
         for (int rank = 0; rank < peers.length; rank++) {
             if (rank != self) {
                 outbox.signal(rank, Envelope.ARRIVE, signature, value);
@@ -81,15 +84,25 @@ public final class Barrier implements BooleanSupplier {
         checkNobodyLostBefore(arrivals[self]);
         for (int rank = 0; rank < peers.length; rank++) {
             if (signatures[place(rank)] != signatures[place(self)]) {
-                throw new MailboxException("rank " + self + " called " + Signature.describe(signatures[place(self)])
-                        + " while rank " + rank + " called " + Signature.describe(signatures[place(rank)])
-                        + "; every rank must make the same collective calls in the same order");
+                throw mismatch(rank);
             }
         }
     }
 
+    private MailboxException mismatch(int rank) {
+        for (int other = 0; other < peers.length; other++) {
+            if (signatures[place(other)] == Signature.REFUSED) {
+                return new MailboxException("rank " + other
+                        + " could not begin this collective call, so no rank made it; its own error says why");
+            }
+        }
+        return new MailboxException("rank " + self + " called " + Signature.describe(signatures[place(self)])
+                + " while rank " + rank + " called " + Signature.describe(signatures[place(rank)])
+                + "; every rank must make the same collective calls in the same order");
+    }
+
     /** Whether a lost rank will be missing from the next barrier, and so from all later ones. */
-    boolean isNextDoomed() {
+    public boolean isNextDoomed() {
         return lostBefore(arrivals[self] + 1) != null;
     }
 

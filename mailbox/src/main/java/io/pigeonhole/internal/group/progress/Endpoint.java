@@ -102,8 +102,8 @@ public final class Endpoint {
         if (!progress.await(progress.barrier, timeoutNanos)) {
             return false;
         }
+        progress.drain(); // first, so that the barrier can be awaited again if this throws
         progress.barrier.depart();
-        progress.drain();
         return true;
     }
 
@@ -165,8 +165,8 @@ public final class Endpoint {
     public void abandon(Throwable cause) {
         try {
             close();
-        } catch (RuntimeException e) {
-            cause.addSuppressed(e);
+        } catch (RuntimeException | Error e) {
+            RankResources.suppress(cause, e);
         }
     }
 
@@ -179,6 +179,9 @@ public final class Endpoint {
             }
             return blocking.outcome;
         } catch (RuntimeException | Error e) {
+            if (e instanceof OutOfMemoryError && !collective && blocking.getAsBoolean()) {
+                return blocking.outcome; // the failure was a later frame's, which stays for the next call
+            }
             boolean bufferIsFree = withdraw(blocking) || (collective && blocking.getAsBoolean());
             if (!bufferIsFree || (collective && !progress.barrier.isNextDoomed())) {
                 abandon(e);

@@ -1,7 +1,6 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.group.RankLostException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.matching.Inbox;
 import io.pigeonhole.internal.group.membership.RankResources;
@@ -87,6 +86,7 @@ public final class Progress {
     void leave(long patienceNanos) {
         for (Peer peer : peers) {
             if (peer.rank != self) {
+                outbox.reserveSignals(peer.rank);
                 outbox.signal(peer.rank, Envelope.LEAVE, 0, 0);
             }
         }
@@ -170,6 +170,7 @@ public final class Progress {
         boolean departure = high.takeDeparture() || normal.takeDeparture();
         if (departure || (mayProbe && now - checkPeersAt >= 0)) {
             checkPeersAt = now + Backoff.PATROL_NANOS;
+            inbox.retryOffers();
             for (Peer peer : peers) {
                 boolean suspect = peer.rank != self && peer.fate == null && (departure || !peer.heard);
                 peer.heard = false;
@@ -187,10 +188,7 @@ public final class Progress {
         for (Peer peer : peers) {
             if (peer.fate != null && !peer.lost) {
                 drain();
-                peer.lost = true;
-                RankLostException loss = peer.loss();
-                outbox.onLost(peer, loss);
-                inbox.onLost(peer, loss);
+                inbox.onLost(peer);
                 count++;
             }
         }

@@ -2,6 +2,7 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Reduction;
 import java.util.List;
+import java.util.Objects;
 
 /** A collective call and its arguments in one word, which the ranks compare: {@code count:32 detail:24 call:8}. */
 public final class Signature {
@@ -12,6 +13,10 @@ public final class Signature {
     public static final int REDUCE_LONGS = 4;
     public static final int REDUCE_DOUBLES = 5;
     public static final int ALLOCATE_WINDOWS = 6;
+    public static final int FREE_WINDOWS = 7;
+
+    /** Stands in for a call that a rank cannot begin. It matches no call, so the other ranks throw too. */
+    public static final int REFUSED = 8;
 
     private static final List<Reduction> REDUCTIONS = List.of(Reduction.SUM, Reduction.MIN, Reduction.MAX);
 
@@ -22,7 +27,7 @@ public final class Signature {
     }
 
     public static long of(int call, Reduction reduction, int count) {
-        return of(call, REDUCTIONS.indexOf(reduction), count);
+        return of(call, REDUCTIONS.indexOf(Objects.requireNonNull(reduction, "reduction")), count);
     }
 
     static String describe(long signature) {
@@ -37,6 +42,7 @@ public final class Signature {
             case REDUCE_LONGS -> reduce + "long[" + count + "]";
             case REDUCE_DOUBLES -> reduce + "double[" + count + "]";
             case ALLOCATE_WINDOWS -> "allocateWindows";
+            case FREE_WINDOWS -> "freeWindows of allocation " + count;
             default -> "an unknown collective";
         };
     }

@@ -2,7 +2,6 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
-import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.membership.Member;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.membership.Rendezvous;
@@ -28,14 +27,12 @@ public final class Startup {
             throw new IllegalArgumentException("the rank must be from 0 to " + (size - 1) + ", not " + rank);
         }
         try {
-            RankResources resources =
-                    new RankResources(GroupDirectory.enter(path.toAbsolutePath(), Member.fresh(rank, size)));
+            RankResources resources = new RankResources(path.toAbsolutePath(), Member.fresh(rank, size));
             try {
                 return meet(resources, limits);
             } catch (IOException | RuntimeException | Error e) {
-                try (resources) {
-                    throw e;
-                }
+                resources.closeAll(e);
+                throw e;
             }
         } catch (IOException e) {
             throw Failures.cannot("join the group in", path, e);

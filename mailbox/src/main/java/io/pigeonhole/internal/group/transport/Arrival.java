@@ -1,5 +1,6 @@
 package io.pigeonhole.internal.group.transport;
 
+import io.pigeonhole.MailboxException;
 import org.jspecify.annotations.Nullable;
 
 /** A message that is waiting for its receive, for the rest of its bytes, or for both. */
@@ -21,8 +22,8 @@ public final class Arrival {
     /** How many bytes have come: into the receive if there is one, or else aside. */
     public int received;
 
-    /** Whether its receive's buffer shrank, so that some of the parts were dropped. */
-    public boolean spoiled;
+    /** Why its receive will fail: the sender was lost, or the buffer shrank and parts were dropped. */
+    public @Nullable MailboxException error;
 
     public byte[] aside = Bytes.NONE;
 

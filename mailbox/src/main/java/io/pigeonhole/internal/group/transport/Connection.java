@@ -2,8 +2,6 @@ package io.pigeonhole.internal.group.transport;
 
 import io.pigeonhole.Claim;
 import io.pigeonhole.Sender;
-import java.util.ArrayDeque;
-import java.util.Queue;
 
 /**
  * The traffic with one rank at one priority, both ways. A message goes whole only on credit, which its receiver returns
@@ -20,7 +18,7 @@ public final class Connection {
     final Chain<Operation> sends = new Chain<>();
 
     /** Signals that found no room. They go before the sends. */
-    final Queue<Signal> signals = new ArrayDeque<>();
+    final SignalQueue signals = new SignalQueue();
 
     final Chain.Link<Connection> inBacklog = new Chain.Link<>(this);
     int credit;
@@ -94,6 +92,4 @@ public final class Connection {
         }
         return claim != null;
     }
-
-    record Signal(int kind, long first, long second) {}
 }

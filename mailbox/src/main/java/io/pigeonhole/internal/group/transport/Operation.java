@@ -1,5 +1,6 @@
 package io.pigeonhole.internal.group.transport;
 
+import io.pigeonhole.MailboxException;
 import io.pigeonhole.group.Group;
 import io.pigeonhole.group.Request;
 import java.util.function.BooleanSupplier;
@@ -35,8 +36,9 @@ public final class Operation implements BooleanSupplier {
     int token;
     int sent;
 
-    /** Whether a send's buffer shrank after its receiver had been promised the bytes. */
-    public boolean spoiled;
+    /** The error of a send whose buffer shrank, perhaps after its receiver had been promised the bytes. */
+    @Nullable
+    MailboxException error;
 
     public long sequence;
 

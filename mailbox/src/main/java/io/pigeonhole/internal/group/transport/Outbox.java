@@ -88,11 +88,19 @@ public final class Outbox {
         completions.withdrawn(send);
     }
 
+    /** Comes before a step that may signal a rank once or twice, while that step can still fail without a trace. */
+    public void reserveSignals(int rank) {
+        if (hasBacklog()) {
+            peers[rank].high.signals.reserve();
+        }
+    }
+
+    /** Follows {@link #reserveSignals}, and allocates nothing. */
     public void signal(int rank, int kind, long first, long second) {
         Peer peer = peers[rank];
         Connection connection = peer.high;
         if (!peer.lost && (!connection.signals.isEmpty() || !connection.trySignal(kind, first, second))) {
-            connection.signals.add(new Connection.Signal(kind, first, second));
+            connection.signals.add(kind, first, second);
             addToBacklog(connection);
         }
     }
@@ -156,10 +164,8 @@ public final class Outbox {
     }
 
     private boolean tryNextFrame(Connection connection) {
-        Connection.Signal signal = connection.signals.peek();
-        if (signal != null) {
-            return connection.trySignal(signal.kind(), signal.first(), signal.second())
-                    && connection.signals.poll() != null;
+        if (!connection.signals.isEmpty()) {
+            return connection.signals.tryWriteTo(connection);
         }
         Operation send = connection.sends.peek();
         if (send == null) {
@@ -183,7 +189,7 @@ public final class Outbox {
 
     /** An accepted offer cannot be taken back, so its parts still go before the send fails. */
     private void onShrunk(Operation send) {
-        send.spoiled = true;
+        send.error = Bytes.shrinkage();
         if (send.stage == Operation.Stage.QUEUED) {
             send.link.unlink();
             finish(send, null);
@@ -219,8 +225,8 @@ public final class Outbox {
     }
 
     private void finish(Operation send, @Nullable RankLostException loss) {
-        MailboxException error = loss == null && send.spoiled ? Bytes.shrinkage() : loss;
-        send.spoiled = false;
+        MailboxException error = loss == null ? send.error : loss;
+        send.error = null;
         returnToken(send);
         completions.finish(send, self, send.tag, send.length, error);
     }
@@ -239,6 +245,7 @@ public final class Outbox {
 
     private void takeToken(Operation send) {
         if (freeTokens.isEmpty()) {
+            freeTokens.ensureCapacity(byToken.size() + 1); // so that returning it cannot fail
             send.token = byToken.size();
             byToken.add(send);
         } else {

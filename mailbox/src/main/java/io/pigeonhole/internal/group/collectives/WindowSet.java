@@ -1,0 +1,35 @@
+package io.pigeonhole.internal.group.collectives;
+
+import io.pigeonhole.window.Window;
+import java.nio.file.Path;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.RandomAccess;
+
+/** The windows of one allocation, by rank, with what freeing them needs to know. */
+final class WindowSet extends AbstractList<Window> implements RandomAccess {
+    final Collectives owner;
+
+    /** How many allocations succeeded before this one, which is the same on every rank. */
+    final int serial;
+
+    final Path ownFile;
+    private final List<Window> windows;
+
+    WindowSet(Collectives owner, int serial, Path ownFile, List<Window> windows) {
+        this.owner = owner;
+        this.serial = serial;
+        this.ownFile = ownFile;
+        this.windows = windows;
+    }
+
+    @Override
+    public Window get(int rank) {
+        return windows.get(rank);
+    }
+
+    @Override
+    public int size() {
+        return windows.size();
+    }
+}
