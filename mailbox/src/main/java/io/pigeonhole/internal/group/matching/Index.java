@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue for each pair of source and tag that is in use. A wildcard is a value like any other here. */
 final class Index<T> {
-    private final Long2ObjectHashMap<Chain<T>> chains = new Long2ObjectHashMap<>();
+    private Long2ObjectHashMap<Chain<T>> chains = new Long2ObjectHashMap<>();
     private final Spares<Chain<T>> spare = new Spares<>();
 
     boolean isEmpty() {
@@ -26,12 +26,8 @@ final class Index<T> {
         if (chain == null) {
             Chain<T> used = spare.take();
             chain = used == null ? new Chain<>() : used;
-            try {
-                chains.put(key(source, tag), chain);
-            } catch (OutOfMemoryError e) {
-                chains.remove(key(source, tag)); // the map inserts before it grows
-                throw e;
-            }
+            makeRoom();
+            chains.put(key(source, tag), chain);
         }
         chain.add(link);
     }
@@ -51,6 +47,15 @@ final class Index<T> {
             chain.copyTo(items);
         }
         return items;
+    }
+
+    /** A map that runs out of heap as it grows itself is left broken, so a larger one replaces it instead. */
+    private void makeRoom() {
+        if (chains.size() >= chains.resizeThreshold()) {
+            Long2ObjectHashMap<Chain<T>> larger = new Long2ObjectHashMap<>(2 * chains.capacity(), chains.loadFactor());
+            larger.putAll(chains);
+            chains = larger;
+        }
     }
 
     private static long key(int source, int tag) {
