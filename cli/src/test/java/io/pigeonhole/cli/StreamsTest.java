@@ -23,7 +23,7 @@ class StreamsTest extends CommandFixture {
     @Test
     void receiveWithAClosedOutputKeepsTheMessages() throws IOException {
         leave("gateway", "precious");
-        for (String script : List.of("\"$@\" <&- >&-", WITH_LOG + ">&-")) {
+        for (String script : List.of("\"$@\" <&- >&-", WITH_LOG + "<&- >&-")) {
             shell(script, "receive", "orders", "--timeout", "0").says(1, "standard output is closed");
             assertEquals(List.of("precious"), unread());
         }
@@ -32,7 +32,7 @@ class StreamsTest extends CommandFixture {
 
     @Test
     void anErrorNeverGoesToTheFileThatReplacedAClosedStream() throws IOException {
-        assertEquals(5, shell(WITH_LOG + "2>&-", "stat", "orders").code);
+        assertEquals(5, shell(WITH_LOG + "<&- 2>&-", "stat", "orders").code);
         assertFalse(Files.readString(temp.resolve("gc.log")).contains("no mailbox"));
     }
 

@@ -79,7 +79,7 @@ class BadArgumentsTest {
             byte[] data = Ranks.bytes(8, group.rank() == 0 ? round : -1);
             group.broadcast(0, data, 0, 8);
             assertArrayEquals(Ranks.bytes(8, round), data);
-            assertEquals(3 * round, group.allReduce(round, Reduction.SUM));
+            assertEquals(3L * round, group.allReduce(round, Reduction.SUM));
         }
     }
 }
