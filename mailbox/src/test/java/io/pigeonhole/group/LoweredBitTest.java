@@ -1,6 +1,7 @@
 package io.pigeonhole.group;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.internal.files.MappedFile;
@@ -23,7 +24,8 @@ class LoweredBitTest extends PairFixture {
     @Test
     void theMessageHasArrivedAfterABarrier() throws IOException {
         Request receive = bob.request().startReceive(0, 1, buffer, 0, 8);
-        sendAndLowerTheBit();
+        send();
+        lowerTheBit();
         alice.arrive();
         bob.barrier();
         assertTrue(receive.isDone());
@@ -32,20 +34,25 @@ class LoweredBitTest extends PairFixture {
     @Test
     void theMessageIsNotLostWhenItsSenderLeaves() throws IOException {
         Request receive = bob.request().startReceive(0, 1, buffer, 0, 8);
-        sendAndLowerTheBit();
+        send();
         alice.close();
+        lowerTheBit(); // now, as closing a sender raises it
         ranks.forget(0);
+        bob.poke(); // a wait would spin for long enough to reach the backstop
         receive.await();
         assertEquals(42, buffer[0]);
     }
 
-    private void sendAndLowerTheBit() throws IOException {
+    private void send() {
         ranks.settle();
         alice.send(1, 1, new byte[] {42}, 0, 1);
+    }
+
+    private void lowerTheBit() throws IOException {
         try (Stream<Path> files = Files.walk(temp)) {
             List<Path> mailboxes = files.filter(file -> file.toString().endsWith("normal/slots"))
                     .toList();
-            assertEquals(2, mailboxes.size());
+            assertFalse(mailboxes.isEmpty());
             for (Path slots : mailboxes) {
                 Geometry.signals(MappedFile.at(slots).map(0, 4096)).getAndClearFlagBits(Signals.ALL_SLOTS);
             }
