@@ -88,7 +88,7 @@ public final class Mailbox implements AutoCloseable {
     }
 
     /**
-     * The directory of the mailbox of this name.
+     * The directory of the mailbox of this name. Nothing is created until it is opened.
      *
      * @param name a file name, without a slash
      * @return a path in the {@linkplain #defaultDirectory default directory}, whether or not the mailbox exists

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What one look at a mailbox found. Immutable, with nothing to close. Looking creates and writes nothing, and no sender
+ * What one look at a mailbox found. Immutable, with nothing to close. Looking needs only read permission. It creates and writes nothing, and no sender
  * or receiver notices it; but {@link Mailbox#delete} counts a look in progress as a use.
  *
  * <pre>{@code
@@ -97,8 +97,8 @@ public final class MailboxStatus {
     }
 
     /**
-     * {@return whether the files date from before a reboot} Such a mailbox shows as empty, as it will be once it is
-     * opened.
+     * {@return whether the files may date from before a reboot} Such a mailbox shows as empty, as it will be once it
+     * is opened and its old file is put aside.
      */
     public boolean isFromEarlierBoot() {
         return fromEarlierBoot;

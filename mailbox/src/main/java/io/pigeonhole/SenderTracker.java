@@ -94,6 +94,7 @@ final class SenderTracker {
         /** Each event is recorded before it is told, so a listener that throws neither loses nor repeats one. */
         void catchUp() {
             for (SenderRecord next = nextDue(); next != null; next = nextDue()) {
+                files.checkNotAbandoned(); // an eviction skips epochs, whose records are of no sender
                 if (present != null) {
                     leave(present, next.deaths() == present.deaths() ? Kind.CLOSED : Kind.DIED);
                 }

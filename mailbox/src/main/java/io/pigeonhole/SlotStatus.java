@@ -1,6 +1,8 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.directory.Look;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Ring;
@@ -30,6 +32,7 @@ public final class SlotStatus {
     private final int slot;
     private final SenderRecord sender;
     private final SenderState senderState;
+    private final MappedFile file;
     private final Ring ring;
     private final SlotState state;
     private final SenderLog senderLog;
@@ -43,6 +46,7 @@ public final class SlotStatus {
     SlotStatus(int slot, Look<Geometry> look) throws IOException {
         Geometry geometry = look.data().geometry();
         this.slot = slot;
+        this.file = look.data().mapped();
         this.ring = new Ring(look.data().mapped().map(geometry.slotOffset(slot), geometry.slotBytes()));
         this.state = Geometry.slotState(look.data().control(), slot);
         this.senderLog = Geometry.senderLog(look.data().control(), slot);
@@ -135,7 +139,7 @@ public final class SlotStatus {
      * None is consumed or marked. One that the receiver handles meanwhile is left out, and never shown torn.
      *
      * @param maxBytes how much of each payload to copy at most
-     * @return a lazy stream, for one thread, that needs no closing
+     * @return a lazy stream, for one thread, that needs no closing; it throws {@link MailboxException} once the mailbox has gone
      * @throws IllegalArgumentException if {@code maxBytes} is negative
      */
     public Stream<UnreadMessage> peek(int maxBytes) {
@@ -162,16 +166,27 @@ public final class SlotStatus {
 
         @Override
         public boolean tryAdvance(Consumer<? super UnreadMessage> action) {
+            checkNotDeleted();
             while (walk.next() && walk.position() <= sentPosition) {
                 // A slot with an unread message keeps its name, so the one test vouches for the name too.
                 UnreadMessage copy =
                         new UnreadMessage(slot(), senderLog.current().name(), walk, maxBytes);
                 if (walk.isStillUnread()) {
+                    checkNotDeleted();
                     action.accept(copy);
                     return true;
                 }
             }
             return false;
+        }
+
+        /** A deleted file is emptied, so a copy counts only if the file was in place after it. */
+        private void checkNotDeleted() {
+            try {
+                file.requireInPlace(0);
+            } catch (IOException e) {
+                throw Failures.cannot("peek at", "slot " + slot, e);
+            }
         }
     }
 }

@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.waiting.Backoff;
-import io.pigeonhole.layout.Region;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.DirectBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -188,30 +186,6 @@ class FilesTest extends MailboxFixture {
                 System.out.println("received: " + received);
             }
         }
-    }
-
-    private static String[] user(int uid, int gid) {
-        String command = "setpriv --reuid=" + uid + " --regid=" + gid + " --clear-groups";
-        assumeAllowed("root, to run as another user", command + " true");
-        return command.split(" ", -1);
-    }
-
-    /** Another user may not be able to read the checkout or the Maven repository. */
-    private ProcessBuilder readableCopy(ProcessBuilder java) throws IOException {
-        Path copies = Files.createTempDirectory(temp, "classes");
-        List<String> classPath = new ArrayList<>();
-        for (Class<?> type : List.of(Peer.class, Mailbox.class, Region.class, Await.class, DirectBuffer.class)) {
-            String source =
-                    type.getProtectionDomain().getCodeSource().getLocation().getPath();
-            String copy = copies.resolve(type.getSimpleName()).toString();
-            try (Child cp = Child.start(new ProcessBuilder(
-                    "sh", "-c", "cp -r \"$0\" \"$1\" && chmod -R a+rX \"$2\"", source, copy, copies.toString()))) {
-                cp.awaitSuccess();
-            }
-            classPath.add(copy);
-        }
-        java.command().set(java.command().indexOf("-cp") + 1, String.join(":", classPath));
-        return java.directory(copies.toFile());
     }
 
     private static String permissions(Path path) throws IOException {

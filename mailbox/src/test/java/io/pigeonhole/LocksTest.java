@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.junit.jupiter.api.Test;
 
 /** Java has several ways to drop a process's file locks without a word. Only another process can see it happen. */
@@ -57,6 +59,35 @@ class LocksTest extends MailboxFixture {
         assertStillHeld();
         mailbox.close();
         Await.until("no descriptor of the locks is left", () -> descriptorsOf(box.resolve("locks")) == 0);
+    }
+
+    @Test
+    void classLoadersThatHaveClosedAreCollectedWhileAnotherKeepsTheMailboxOpen() {
+        List<String> eagerly = List.of("-XX:SoftRefLRUPolicyMSPerMB=0", "-XX:TieredStopAtLevel=1");
+        try (Child child = Child.start(new ProcessBuilder(Child.javaCommand(eagerly, Redeployer.class, box)))) {
+            assertEquals("2 descriptors", child.awaitLine("collected, with "));
+            assertStillHeld();
+        }
+    }
+
+    static final class Redeployer {
+        public static void main(String[] args) throws Exception {
+            Mailbox mailbox = Mailbox.open(Path.of(args[0]));
+            mailbox.sender("gateway");
+            mailbox.receiver();
+            Map<ClassLoader, Boolean> loaders = new WeakHashMap<>();
+            for (int i = 0; i < 10; i++) {
+                try (AutoCloseable other = openInAnotherLoader(mailbox.path())) {
+                    loaders.put(other.getClass().getClassLoader(), true);
+                }
+            }
+            Await.until("the loaders are collected", () -> {
+                System.gc();
+                return loaders.isEmpty();
+            });
+            System.out.println("collected, with " + descriptorsOf(mailbox.path().resolve("locks")) + " descriptors");
+            System.in.read();
+        }
     }
 
     @Test

@@ -6,13 +6,19 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.agrona.DirectBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.function.Executable;
@@ -68,6 +74,48 @@ abstract class MailboxFixture {
     static void assumeAllowed(String need, String command) {
         try (Child probe = Child.start(new ProcessBuilder("sh", "-c", command))) {
             assumeTrue(probe.awaitExit() == 0, "needs " + need + ": " + probe.lines());
+        }
+    }
+
+    static String[] user(int uid, int gid) {
+        String command = "setpriv --reuid=" + uid + " --regid=" + gid + " --clear-groups";
+        assumeAllowed("root, to run as another user", command + " true");
+        return command.split(" ", -1);
+    }
+
+    /** Another user may not be able to read the checkout or the Maven repository. */
+    ProcessBuilder readableCopy(ProcessBuilder java) throws IOException {
+        Path copies = Files.createTempDirectory(temp, "classes");
+        List<String> classPath = new ArrayList<>();
+        for (Class<?> type : List.of(Peer.class, Mailbox.class, Region.class, Await.class, DirectBuffer.class)) {
+            String source =
+                    type.getProtectionDomain().getCodeSource().getLocation().getPath();
+            String copy = copies.resolve(type.getSimpleName()).toString();
+            try (Child cp = Child.start(new ProcessBuilder(
+                    "sh", "-c", "cp -r \"$0\" \"$1\" && chmod -R a+rX \"$2\"", source, copy, copies.toString()))) {
+                cp.awaitSuccess();
+            }
+            classPath.add(copy);
+        }
+        java.command().set(java.command().indexOf("-cp") + 1, String.join(":", classPath));
+        return java.directory(copies.toFile());
+    }
+
+    /** Runs a command after some mounts, in a namespace of its own, so that nobody else sees them and they end with it. */
+    static String[] afterMounting(String mounts) {
+        assumeAllowed("a mount namespace", "unshare -m sh -c '" + mounts + "'");
+        return new String[] {"unshare", "-m", "sh", "-c", mounts + " && exec \"$@\"", "sh"};
+    }
+
+    static ProcessBuilder java(String[] wrapper, Class<?> main, Object... args) {
+        List<String> command = new ArrayList<>(List.of(wrapper));
+        command.addAll(Child.javaCommand(List.of("-XX:TieredStopAtLevel=1"), main, args));
+        return new ProcessBuilder(command);
+    }
+
+    static void shell(Object directory, String script) {
+        try (Child shell = Child.start(new ProcessBuilder("sh", "-c", "cd " + directory + " && " + script))) {
+            shell.awaitSuccess();
         }
     }
 

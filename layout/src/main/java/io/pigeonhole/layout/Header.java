@@ -12,6 +12,7 @@ import java.util.UUID;
  *   64  inode of this file  64 bits
  *   72  inode of locks      64 bits
  *   80  more of the kind's geometry, if it needs more
+ * 1016  abandonments        64 bits: how often peers have found the directory gone from their path
  * </pre>
  */
 public final class Header {
@@ -22,7 +23,9 @@ public final class Header {
     private static final int FILE_INODE = BOOT_ID + 2 * Long.BYTES;
     private static final int LOCKS_INODE = FILE_INODE + Long.BYTES;
 
-    /** Where the kind's further fields start. */
+    private static final int ABANDONMENTS = BYTES - Long.BYTES;
+
+    /** Where the kind's further fields start. They end before byte 1016. */
     public static final int OWN_FIELDS = LOCKS_INODE + Long.BYTES;
 
     private final Region region;
@@ -50,6 +53,15 @@ public final class Header {
 
     public long fileInodeAcquire() {
         return region.getLongAcquire(FILE_INODE);
+    }
+
+    public long abandonmentsAcquire() {
+        return region.getLongAcquire(ABANDONMENTS);
+    }
+
+    /** Returns false if another peer that opened at this count came first. */
+    public boolean tryCountAbandonment(long atOpen) {
+        return region.compareAndSetLong(ABANDONMENTS, atOpen, atOpen + 1);
     }
 
     public long locksInode() {

@@ -40,7 +40,11 @@ public sealed class Region permits Ring, SlotState, Signals {
 
     /** Takes over a direct, writable buffer, whose position, limit and order nobody else will change. */
     public Region(ByteBuffer buffer) {
-        if (buffer.isReadOnly() || (RAW && !Raw.ownsItsMemory(buffer))) {
+        this(buffer, false);
+    }
+
+    private Region(ByteBuffer buffer, boolean forReading) {
+        if ((buffer.isReadOnly() && !forReading) || (RAW && !Raw.ownsItsMemory(buffer))) {
             throw new IllegalArgumentException("a region needs writable memory that lasts as long as its buffer");
         }
         this.buffer = (MappedByteBuffer) buffer.order(LITTLE_ENDIAN);
@@ -58,12 +62,20 @@ public sealed class Region permits Ring, SlotState, Signals {
         this.address = region.address;
     }
 
+    /**
+     * Takes over a direct buffer that may be read-only. It is for onlookers, who store nothing and hand out only copies:
+     * a raw store to a read-only mapping would kill the JVM.
+     */
+    public static Region forReading(ByteBuffer buffer) {
+        return new Region(buffer, true);
+    }
+
     public int capacity() {
         return capacity;
     }
 
     public Region slice(int offset, int length) {
-        return new Region(buffer.slice(offset, length));
+        return forReading(buffer.slice(offset, length));
     }
 
     /** A new little-endian buffer over a part of this region. */

@@ -90,6 +90,11 @@ public final class SenderLog {
         state.nextEpoch();
     }
 
+    /** Ends a sender's epoch from outside. The epoch goes once round the log, so the current record stays the same. */
+    public void evict(long epoch) {
+        state.skipEpochs(epoch, RECORDS);
+    }
+
     public boolean isClosed(long epoch) {
         return region.getLongAcquire(offset(epoch) + CLOSED) != 0;
     }

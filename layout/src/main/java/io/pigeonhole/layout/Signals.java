@@ -64,6 +64,12 @@ public final class Signals extends Region {
         return getWordAcquire(word(RECEIVER_EPOCH));
     }
 
+    /** Ends the receiver's epoch from outside, and makes it look. */
+    public void evictReceiver() {
+        getAndAddLong(RECEIVER_EPOCH, 1);
+        countChange();
+    }
+
     public long receiverPid() {
         return getLong(RECEIVER_PID);
     }

@@ -44,6 +44,11 @@ public final class SlotState extends Region {
         getAndAddLong(TENANCY, 1 << EPOCH_SHIFT);
     }
 
+    /** Moves on from an epoch, unless that has ended. Anybody may call it. */
+    void skipEpochs(long from, int count) {
+        compareAndSetLong(TENANCY, from << EPOCH_SHIFT, (from + count) << EPOCH_SHIFT);
+    }
+
     /** Whether the slot is in service and still in this epoch, in one plain load: nothing is read on its word. */
     public boolean isHeldBy(long epoch) {
         return getWord(word(TENANCY)) == epoch << EPOCH_SHIFT;

@@ -56,7 +56,12 @@ public final class Window implements AutoCloseable {
         this.byteSize = opened.byteSize();
         this.registration = opened.registration();
         this.segments = opened.segments();
-        this.handle = new WindowHandle(registration.id, byteSize, opened.path());
+        try {
+            this.handle = new WindowHandle(registration.id, byteSize, opened.path());
+        } catch (OutOfMemoryError e) {
+            registration.release();
+            throw e;
+        }
     }
 
     /**
@@ -116,7 +121,8 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close.
+     * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close,
+     * but the memory returns at once only if they have, and if the window was allocated and never viewed.
      *
      * @param file the window's data file
      * @return false if there was no such file
@@ -297,6 +303,7 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException(
                     "a view has at most " + Segment.STRIDE + " bytes, not " + byteCount + "; take several");
         }
+        registration.markViewed();
         return mapped[indexOf(byteOffset)].memory.view(within(byteOffset), byteCount);
     }
 

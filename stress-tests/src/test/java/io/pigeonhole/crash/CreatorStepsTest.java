@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -44,7 +45,7 @@ class CreatorStepsTest {
 
     @Test
     void theNextOpenIsEmptyAfterAKillDuringTheResetThatFollowsAReboot() throws Exception {
-        new EveryStep<>(Creator.OPEN, directory, stage -> new Rival(fromAnEarlierBoot(stage)))
+        new EveryStep<>(Creator.OPEN, directory, stage -> new Rival(stage, fromAnEarlierBoot(stage)))
                 .kill()
                 .assertFound(12, "Files.move");
     }
@@ -95,20 +96,23 @@ class CreatorStepsTest {
         }
     }
 
-    private static void assertHoldsOnly(List<Integer> numbers, Mailbox mailbox) {
+    private static void assertHoldsOnly(List<Integer> numbers, Mailbox mailbox, String... kept) {
         List<Integer> found = new ArrayList<>();
         try (Receiver receiver = mailbox.receiver()) {
             receiver.poll(message -> found.add(Letters.read(message)));
         }
         assertEquals(numbers, found.stream().sorted().toList());
-        assertEquals(Set.of("slots", "locks"), Set.of(mailbox.path().toFile().list()));
+        Set<String> expected = new HashSet<>(List.of(kept));
+        expected.addAll(List.of("slots", "locks"));
+        assertEquals(expected, Set.of(mailbox.path().toFile().list()));
     }
 
-    private static Stage fromAnEarlierBoot(Stage stage) {
+    /** Returns the name under which the old file is to be kept. */
+    private static String fromAnEarlierBoot(Stage stage) {
         try (Mailbox mailbox = stage.open()) {
             send(mailbox, CREATOR);
             new Header(MappedFile.at(stage.mailbox().resolve("slots")).map(0, Header.BYTES)).putBootId(new UUID(1, 1));
-            return stage;
+            return "slots.kept-" + Long.toHexString(mailbox.id());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -130,16 +134,18 @@ class CreatorStepsTest {
     /** Opens the mailbox only once the creator is halted. */
     private static final class Rival implements Scene {
         private final Stage stage;
+        private final String[] kept;
         private Mailbox mailbox;
 
-        Rival(Stage stage) {
+        Rival(Stage stage, String... kept) {
+            this.kept = kept;
             this.stage = stage;
         }
 
         @Override
         public void afterKill() {
             whileStopped();
-            assertHoldsOnly(List.of(RIVAL), mailbox);
+            assertHoldsOnly(List.of(RIVAL), mailbox, kept);
         }
 
         @Override

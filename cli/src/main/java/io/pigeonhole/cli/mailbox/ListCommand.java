@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,8 +37,8 @@ public final class ListCommand implements Runnable {
 
     @Override
     public void run() {
-        Path parent = directory == null ? Mailbox.defaultDirectory() : directory.toAbsolutePath();
-        List<Entry> entries = entriesOf(parent);
+        Path parent = directory == null ? namesDirectory() : directory.toAbsolutePath();
+        List<Entry> entries = directory == null && Files.notExists(parent) ? List.of() : entriesOf(parent);
         try (Output out = new Output()) {
             if (json) {
                 out.json(generator -> writeJson(entries, generator));
@@ -49,6 +50,11 @@ public final class ListCommand implements Runnable {
                 out.lines(table.lines());
             }
         }
+    }
+
+    /** As {@link Mailbox#defaultDirectory}, which would create it. */
+    private static Path namesDirectory() {
+        return Objects.requireNonNull(Mailbox.pathOf("any").getParent());
     }
 
     private static List<Entry> entriesOf(Path parent) {

@@ -1,7 +1,5 @@
 package io.pigeonhole.internal.directory;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxException.Reason;
@@ -19,7 +17,6 @@ import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Region;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -27,7 +24,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +44,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
     /** A kind that needs more bells than this one names them {@code bell-<anything>}. */
     public final Path bell;
 
-    private final String draftPrefix;
+    private final Contents contents;
 
     protected Directory(Kind kind, Path path) {
         this.kind = kind;
@@ -56,7 +52,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         this.file = this.path.resolve(kind.fileName);
         this.locks = this.path.resolve("locks");
         this.bell = this.path.resolve("bell");
-        this.draftPrefix = kind.fileName + ".draft-";
+        this.contents = new Contents(this, kind);
     }
 
     /** Copies the sizes out of a header, however impossible they are. */
@@ -64,8 +60,19 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
 
     protected abstract F opened(DataFile<G> data, LockFile lockFile) throws IOException;
 
+    /** Whether a file, which may hold any garbage, has nothing that is worth keeping after a reboot. */
+    protected boolean isSpent(DataFile<G> data) throws IOException {
+        return false;
+    }
+
+    /** Fills a copy's holes behind the control area. A kind that allocates parts as it needs them fills only those. */
+    protected void fillHoles(DataFile<G> data) throws IOException {
+        data.mapped().fillHoles(0, data.geometry().fileBytes());
+    }
+
     /** Opens the directory, and first creates whatever is missing. The caller closes the result's locks. */
     public final F open(Wanted<G> wanted) {
+        Names.prepare(path);
         Backoff backoff = Backoff.forRace();
         while (true) {
             try {
@@ -96,29 +103,41 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
     /** Begins a look, which creates and writes nothing. */
     public final Look<G> look() throws IOException {
         if (!exists()) {
-            refuseOtherKinds();
+            contents.refuseOtherKinds();
             throw new MailboxException("there is no " + kind.noun + " at " + path);
         }
-        DataFile<G> data = read();
-        if (isFromEarlierBoot(data)) {
-            return new Look<>(data, true, null);
+        read(MappedFile.forReading(file)); // refuse a foreign file before opening anything beside it
+        Look<G> look = null;
+        LockFile lockFile = Files.isRegularFile(locks) ? LockFile.openToProbe(locks) : null;
+        try {
+            DataFile<G> data = read(MappedFile.forReading(file));
+            boolean fromEarlierBoot = isFromEarlierBoot(data, lockFile);
+            if (!fromEarlierBoot && hasOtherLocks(data.header())) {
+                throw otherLocks("look at a copy of the " + kind.noun + "'s directory instead");
+            }
+            look = new Look<>(data, fromEarlierBoot, lockFile);
+            return look;
+        } finally {
+            if (look == null && lockFile != null) {
+                lockFile.close();
+            }
         }
-        checkIsCopy(data.header(), "look at a copy of the " + kind.noun + "'s directory instead");
-        return new Look<>(data, false, Files.isRegularFile(locks) ? LockFile.open(locks) : null);
     }
 
     /** Returns false if there was nothing to delete. Strangers stay, and so does the directory then. */
     public final boolean delete() {
         try {
-            List<Path> files = leftovers(true);
+            List<Path> files = contents.check();
+            boolean mayEmpty = false; // not under peers that lock another file, and so cannot be seen
             if (Files.exists(file)) {
-                mapHeader(MappedFile.at(file), Files.size(file));
+                Region header = mapHeader(MappedFile.forReading(file), Files.size(file));
+                mayEmpty = header.capacity() == Header.BYTES && !hasOtherLocks(new Header(header));
             } else if (!Files.exists(locks)) {
                 return false;
             }
-            files.addAll(List.of(bell, file, locks));
+            files.addAll(List.of(file, locks));
             try (LockFile lockFile = LockFile.openOrCreate(locks)) {
-                if (!lockFile.deleteIfUnused(files)) {
+                if (!lockFile.deleteIfUnused(files, mayEmpty ? file : null)) {
                     throw new MailboxBusyException(path + " is in use; close it in every process, then delete it");
                 }
             }
@@ -135,7 +154,10 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
 
     /** Maps the file and checks its header. */
     public final DataFile<G> read() throws IOException {
-        MappedFile mapped = MappedFile.at(file);
+        return read(MappedFile.at(file));
+    }
+
+    private DataFile<G> read(MappedFile mapped) throws IOException {
         long size = Files.size(file);
         Region header = mapHeader(mapped, size);
         if (size < Header.BYTES) {
@@ -163,7 +185,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
             FileAccess.createSharedDirectory(path, group, locks.getFileName().toString());
         }
         FileAccess.createPrivateDirectory(path);
-        leftovers(false);
+        contents.check();
         if (Files.exists(file)) {
             read(); // refuse a foreign file before putting anything beside it
         }
@@ -175,16 +197,17 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
             }
             DataFile<G> data = read();
             checkOptions(data.geometry(), wanted, group);
-            if (isFromEarlierBoot(data)) {
-                data = resetAfterReboot(lockFile);
+            if (isCopy(data.header()) || isFromEarlierBoot(data, lockFile)) {
+                data = adopt(lockFile);
             }
-            String remedy =
-                    "stop them all, then delete the " + kind.noun + ", or copy its directory to keep the messages";
-            if (checkIsCopy(data.header(), remedy)) {
-                data.header().putInodesRelease(FileId.inodeOf(file), FileId.inodeOf(locks));
+            if (hasOtherLocks(data.header())) {
+                throw otherLocks(
+                        "stop them all, then delete the " + kind.noun + ", or copy its directory to keep the messages");
             }
-            for (Path draft : leftovers(false)) {
-                Files.deleteIfExists(draft);
+            for (Path entry : contents.check()) {
+                if (contents.isDraft(entry)) {
+                    Files.deleteIfExists(entry);
+                }
             }
             opened = opened(data, lockFile);
             return opened;
@@ -196,9 +219,9 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
     }
 
     private void create(G geometry, @Nullable GroupPrincipal group) throws IOException {
-        try (Draft draft = newDraft()) {
+        try (Draft draft = contents.newDraft()) {
             writeDraft(draft, geometry);
-            leftovers(false); // of two kinds that are created at once, at least one sees the other's draft
+            contents.check(); // of two kinds that are created at once, at least one sees the other's draft
             if (group != null) {
                 for (Path shared : List.of(locks, path, draft.path)) {
                     FileAccess.share(shared, group);
@@ -210,34 +233,36 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         }
     }
 
-    private boolean isFromEarlierBoot(DataFile<G> data) throws IOException {
-        return !data.header().bootId().equals(Host.bootId());
+    private boolean isFromEarlierBoot(DataFile<G> data, @Nullable LockFile lockFile) throws IOException {
+        return Reboots.mayHaveSeen(this, data.header(), lockFile);
     }
 
-    /** After a power cut the disk holds any mixture of old and new pages, so nothing in the file can be trusted. */
-    private DataFile<G> resetAfterReboot(LockFile lockFile) throws IOException {
-        try (Draft draft = newDraft();
+    /** Replaces a file that may have been through a reboot, or makes a copy fit for use. Other openers wait meanwhile. */
+    private DataFile<G> adopt(LockFile lockFile) throws IOException {
+        try (Draft draft = contents.newDraft();
                 LockFile.Lock reset = lockFile.tryLock(LockBytes.RESET)) {
             if (reset == null) {
-                throw new NoSuchFileException(file.toString(), null, "another process is resetting it after a reboot");
+                throw new NoSuchFileException(
+                        file.toString(), null, "another process is preparing it after a reboot or a copy");
             }
             DataFile<G> data = read();
-            if (!isFromEarlierBoot(data)) {
-                return data;
+            if (isFromEarlierBoot(data, lockFile)) {
+                writeDraft(draft, data.geometry());
+                if (!isSpent(data)) {
+                    Reboots.keep(this, contents.kept(data.header().id()));
+                }
+                draft.replace(file);
+                return read();
             }
-            if (lockFile.isLocked(LockBytes.OWNERS, LockBytes.ROLES)) {
-                throw new MailboxException(path + " is in use by a process that sees another boot id;"
-                        + " run every peer on one kernel, with its own /proc/sys/kernel/random/boot_id visible");
+            if (isCopy(data.header())) {
+                if (!lockFile.isLocked(LockBytes.OWNERS, LockBytes.ROLES)) { // or a peer's store could be undone
+                    data.mapped().fillHoles(0, data.geometry().controlBytes());
+                    fillHoles(data);
+                }
+                data.header().putInodesRelease(FileId.inodeOf(file), FileId.inodeOf(locks));
             }
-            writeDraft(draft, data.geometry());
-            draft.replace(file);
-            return read();
+            return data;
         }
-    }
-
-    private Draft newDraft() {
-        return new Draft(path.resolve(
-                draftPrefix + Long.toHexString(ThreadLocalRandom.current().nextLong())));
     }
 
     private void writeDraft(Draft draft, G geometry) throws IOException {
@@ -255,21 +280,23 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
     private Region mapHeader(MappedFile mapped, long size) throws IOException {
         Region header = mapped.map(0, (int) Math.min(size, Header.BYTES));
         if (size > 0 && (size < Long.BYTES || !kind.preamble.hasMagic(header))) {
-            throw stranger(file + " is not a " + kind.noun + "'s file");
+            throw contents.stranger(file + " is not a " + kind.noun + "'s file");
         }
         return header;
     }
 
-    /**
-     * Whether the file is a copy, which has no peers yet. The original must still have its own {@code locks}, as peers
-     * that lock different files would not exclude each other.
-     */
-    private boolean checkIsCopy(Header header, String remedy) throws IOException {
-        boolean isCopy = header.fileInodeAcquire() != FileId.inodeOf(file);
-        if (!isCopy && !(Files.isRegularFile(locks) && header.locksInode() == FileId.inodeOf(locks))) {
-            throw new MailboxException(locks + " was deleted or replaced, so live peers cannot be seen; " + remedy);
-        }
-        return isCopy;
+    /** A copy has no peers yet. */
+    private boolean isCopy(Header header) throws IOException {
+        return header.fileInodeAcquire() != FileId.inodeOf(file);
+    }
+
+    /** An original must still have its own {@code locks}, as peers that lock different files would not exclude each other. */
+    private boolean hasOtherLocks(Header header) throws IOException {
+        return !isCopy(header) && !(Files.isRegularFile(locks) && header.locksInode() == FileId.inodeOf(locks));
+    }
+
+    private MailboxException otherLocks(String remedy) {
+        return new MailboxException(locks + " was deleted or replaced, so live peers cannot be seen; " + remedy);
     }
 
     private void checkOptions(G geometry, Wanted<G> wanted, @Nullable GroupPrincipal group) throws IOException {
@@ -281,49 +308,6 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
                     "the options say " + wanted + ", so leave them unstated, or delete the " + kind.noun + " first",
                     wanted.details());
         }
-    }
-
-    /**
-     * Checks the directory's entries, and lists the drafts and perhaps the bells. Strangers may lie beside the file, but
-     * none may bear one of our names, and no file is created among them.
-     */
-    private List<Path> leftovers(boolean withBells) throws IOException {
-        boolean hasFile = Files.exists(file);
-        List<Path> leftovers = new ArrayList<>();
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-            for (Path entry : entries) {
-                String name = entry.getFileName().toString();
-                BasicFileAttributes found = FileId.attributesOf(entry, NOFOLLOW_LINKS); // null if it has just gone
-                boolean isBell = found != null && found.isOther() && (entry.equals(bell) || name.startsWith("bell-"));
-                if (name.startsWith(draftPrefix) || (isBell && withBells)) {
-                    leftovers.add(entry);
-                } else if (found != null && !isBell && !mayStay(entry, found, hasFile)) {
-                    refuseOtherKinds();
-                    throw stranger(path + " is not a " + kind.noun + ": it holds '" + name + "'");
-                }
-            }
-        }
-        return leftovers;
-    }
-
-    private boolean mayStay(Path entry, BasicFileAttributes found, boolean hasFile) throws IOException {
-        if (entry.equals(locks)) {
-            return LockFile.mayBeAt(entry);
-        }
-        return entry.equals(file) ? found.isRegularFile() : hasFile && !entry.equals(bell);
-    }
-
-    private void refuseOtherKinds() {
-        for (Kind other : Kind.values()) {
-            if (other != kind && Files.isRegularFile(path.resolve(other.fileName)) && Files.exists(locks)) {
-                throw new MailboxException(path + " is a " + other.noun + ", not a " + kind.noun
-                        + "; use it as one, or choose another name");
-            }
-        }
-    }
-
-    private MailboxException stranger(String problem) {
-        return new MailboxException(problem + "; check the path, as a " + kind.noun + " needs a directory of its own");
     }
 
     private MailboxException unusable(String why) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A directory as an onlooker has it, who must store nothing.
  *
  * @param isFromEarlierBoot if so, only the header can be trusted
- * @param locks null where there can be no peers: after a reboot, and in a copy that came without the file
+ * @param locks null in a copy that came without the file, and so has no peers
  */
 public record Look<G extends FileGeometry>(
         DataFile<G> data,
@@ -18,7 +18,7 @@ public record Look<G extends FileGeometry>(
         @Nullable LockFile locks) implements AutoCloseable {
     /** Whether the role's owner of this published epoch is alive. */
     public boolean isAlive(int role, long epoch) throws IOException {
-        return locks != null && epoch != 0 && locks.isLocked(LockBytes.alive(role, epoch), 1);
+        return locks != null && !isFromEarlierBoot && epoch != 0 && locks.isLocked(LockBytes.alive(role, epoch), 1);
     }
 
     @Override

@@ -10,35 +10,64 @@ import io.pigeonhole.layout.SenderLog;
 import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** The rules for names, and the directory that holds whatever is opened by name. */
 public final class Names {
     private static final String VARIABLE = "PIGEONHOLE_DIR";
     private static final int MAX_FILE_NAME_BYTES = 255;
 
+    /** The directory, once a name has been turned into a path. */
+    private static volatile @Nullable Path located;
+
     private Names() {}
 
+    /** Creates the directory if it is missing, and refuses one that belongs to another user. */
     public static Path directory() {
+        Path directory = locate();
         try {
-            int user = Host.userId();
-            String override = System.getenv(VARIABLE);
-            Path directory = override == null || override.isEmpty()
-                    ? Host.sharedMemory().resolve("pigeonhole-" + Integer.toUnsignedString(user))
-                    : Path.of(override).toAbsolutePath();
             FileAccess.createPrivateDirectory(directory);
+            int user = Host.userId();
             if (Host.ownerOf(directory, LinkOption.NOFOLLOW_LINKS) != user || Host.ownerOf(directory) != user) {
                 throw new MailboxException(directory + " belongs to another user, who could read or replace its"
-                        + " mailboxes; set " + VARIABLE + " to a directory of your own, or open the mailbox by path");
+                        + " mailboxes (" + Failures.ownerAndMode(directory) + "); set " + VARIABLE
+                        + " to a directory of your own, or open the mailbox by path");
             }
             return directory;
         } catch (IOException e) {
-            throw new MailboxException(
-                    "cannot use the directory for named mailboxes: " + Failures.describe(e) + "; set " + VARIABLE
-                            + " to another",
-                    e);
+            throw unusable(e);
         }
     }
 
+    /** Precedes an open. A name's path is only computed, so that looking creates nothing: the rest is done here. */
+    static void prepare(Path path) {
+        Path named = located;
+        if (named != null && named.equals(path.getParent())) {
+            directory();
+        }
+    }
+
+    private static Path locate() {
+        try {
+            String override = System.getenv(VARIABLE);
+            Path directory = override == null || override.isEmpty()
+                    ? Host.sharedMemory().resolve("pigeonhole-" + Integer.toUnsignedString(Host.userId()))
+                    : Path.of(override).toAbsolutePath();
+            located = directory;
+            return directory;
+        } catch (IOException e) {
+            throw unusable(e);
+        }
+    }
+
+    private static MailboxException unusable(IOException e) {
+        return new MailboxException(
+                "cannot use the directory for named mailboxes: " + Failures.describe(e) + "; set " + VARIABLE
+                        + " to another",
+                e);
+    }
+
+    /** Touches no file. */
     public static Path pathOf(Kind kind, String name) {
         if (name.indexOf('/') >= 0) {
             throw new IllegalArgumentException(
@@ -49,7 +78,7 @@ public final class Names {
                     "'" + name + "' cannot name a " + kind.noun + "; use a file name, such as orders");
         }
         checkLength(kind.noun, name, MAX_FILE_NAME_BYTES);
-        return directory().resolve(name);
+        return locate().resolve(name);
     }
 
     /** Checks the name of a peer, such as a "sender". */

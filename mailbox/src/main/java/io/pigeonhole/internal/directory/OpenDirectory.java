@@ -19,6 +19,7 @@ public abstract class OpenDirectory implements Watched {
     protected final DataFile<?> data;
     private final PathStamp pathStamp;
     private final File file;
+    private final long abandonments;
     private volatile long checkedStamp = PathStamp.UNSETTLED;
 
     protected OpenDirectory(Directory<?, ?> directory, DataFile<?> data, LockFile locks) {
@@ -27,6 +28,7 @@ public abstract class OpenDirectory implements Watched {
         this.locks = locks;
         this.pathStamp = new PathStamp(directory.path);
         this.file = directory.file.toFile();
+        this.abandonments = data.header().abandonmentsAcquire();
     }
 
     public long id() {
@@ -46,15 +48,41 @@ public abstract class OpenDirectory implements Watched {
         }
     }
 
+    /** Throws if this peer finds the files gone from their path, or another has. The first to find it tells the rest. */
     public void checkInPlace() {
         try {
-            if (!data.mapped().isInPlace(data.geometry().fileBytes()) || !locks.isAt(directory.locks)) {
-                throw new MailboxException(this + " was " + Failures.REPLACED + " while in use; open it again");
+            if (data.mapped().isInPlace(data.geometry().fileBytes()) && locks.isAt(directory.locks)) {
+                checkNotAbandoned();
+                return;
             }
+            boolean truncated = data.mapped().isInPlace(0)
+                    && !data.mapped().isInPlace(data.geometry().fileBytes());
+            if (!truncated && data.header().tryCountAbandonment(abandonments)) {
+                evictPeers();
+            }
+            throw gone();
         } catch (IOException e) {
             throw directory.failure("check", e);
         }
     }
+
+    /** Throws if any peer has found the files gone. It makes no system call. */
+    public void checkNotAbandoned() {
+        if (isAbandoned()) {
+            throw gone();
+        }
+    }
+
+    /** Whether any file lies at the path, be it this one or its replacement. */
+    protected boolean isPathTaken() {
+        return file.exists();
+    }
+
+    /**
+     * Ends every live peer's epoch, by a word that it loads anyway, so that its next call throws {@link #lostLock}. What
+     * is stored must stay readable for whoever opens the directory under its new name.
+     */
+    protected void evictPeers() {}
 
     /** As {@link #checkInPlace}, for waiters. It allocates nothing while the directories stay as they were. */
     @Override
@@ -66,9 +94,14 @@ public abstract class OpenDirectory implements Watched {
             checkInPlace();
             checkedStamp = stamp;
         }
+        checkNotAbandoned();
     }
 
+    /** Says why a holder's epoch has ended. */
     public MailboxException lostLock(Guarded holder) {
+        if (isAbandoned()) {
+            return gone();
+        }
         return new MailboxException(holder + " lost its lock and has been replaced; closing any descriptor of "
                 + directory.locks + " drops this process's locks, so never open or copy that file");
     }
@@ -80,6 +113,14 @@ public abstract class OpenDirectory implements Watched {
         } catch (IOException e) {
             throw directory.failure("probe the locks of", e);
         }
+    }
+
+    private boolean isAbandoned() {
+        return data.header().abandonmentsAcquire() != abandonments;
+    }
+
+    private MailboxException gone() {
+        return new MailboxException(this + " was " + Failures.REPLACED + " while in use; open it again");
     }
 
     @Override

@@ -80,7 +80,9 @@ public final class FileAccess {
                 throw e;
             } catch (FileSystemException e) {
                 throw new IOException(
-                        "this user must be in the group " + group.getName() + " and own " + path + " to share it", e);
+                        "this user must be in the group " + group.getName() + " and own " + path + " to share it ("
+                                + Failures.ownerAndMode(path) + ")",
+                        e);
             }
             view(path)
                     .setPermissions(

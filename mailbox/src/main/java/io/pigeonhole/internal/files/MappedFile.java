@@ -7,20 +7,20 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Preamble;
 import io.pigeonhole.layout.Region;
+import java.io.EOFException;
 import java.io.IOException;
-import java.lang.ref.WeakReference;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,30 +28,48 @@ import org.jspecify.annotations.Nullable;
  * nothing for an interrupt to break.
  */
 public final class MappedFile {
-    private static final int ZEROS = 64 << 10;
+    private static final int CHUNK_BYTES = 64 << 10;
     private static final long RECLAIM_NANOS = 500_000_000;
 
-    /**
-     * Only the collector unmaps, so a part that is still mapped is used again. A mapping pins its inode, so the key of
-     * a live one cannot name another file.
-     */
-    private static final Map<Object, Mapping> MAPPINGS = new HashMap<>();
-
-    private static int pruneAt = 64;
+    /** Openers read a file's header before they lock, so this much is never cut off. */
+    private static final int FIRST_PAGE = 4096;
 
     private final Path path;
     private final Object key;
+    private final boolean writable;
 
-    private MappedFile(Path path, Object key) {
+    private MappedFile(Path path, boolean writable) throws IOException {
+        Host.requireWholeWords();
         this.path = path;
-        this.key = key;
+        this.key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+        this.writable = writable;
     }
 
     /** The file that is at this path now. */
     public static MappedFile at(Path path) throws IOException {
-        Host.requireWholeWords();
-        return new MappedFile(
-                path, Files.readAttributes(path, BasicFileAttributes.class).fileKey());
+        return new MappedFile(path, true);
+    }
+
+    /** As {@link #at}, with no more than read permission. Nothing may be stored in its mappings. */
+    public static MappedFile forReading(Path path) throws IOException {
+        return new MappedFile(path, false);
+    }
+
+    /**
+     * Deletes a file that nobody uses, and returns its memory even if it is still mapped. Growing it again makes a stray
+     * access find zeros, where it would otherwise crash.
+     */
+    public static void deleteAndEmpty(Path path) throws IOException {
+        long size = path.toFile().length();
+        if (size <= FIRST_PAGE || !Files.isWritable(path) || (Integer) Files.getAttribute(path, "unix:nlink") > 1) {
+            Files.deleteIfExists(path);
+            return;
+        }
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            Files.deleteIfExists(path);
+            file.setLength(FIRST_PAGE);
+            file.setLength(size);
+        }
     }
 
     /** Whether the path still leads to this file, and the file has at least this length. */
@@ -72,17 +90,19 @@ public final class MappedFile {
         if (lacksSpace(bytes) && !reclaim(bytes)) {
             throw noSpace(bytes, null);
         }
-        try {
-            withChannel(Access.ZERO, offset, bytes);
-        } catch (IOException e) {
-            throw lacksSpace(bytes) ? noSpace(bytes, e) : e;
-        }
+        write(Access.ZERO, offset, bytes);
+    }
+
+    /** As {@link #allocate}, but keeps the contents: for a copy, which may have holes. Nobody may store meanwhile. */
+    public void fillHoles(long offset, long bytes) throws IOException {
+        write(Access.REWRITE, offset, bytes);
     }
 
     /** Maps a part of the file, which must exist. */
     public Region map(long offset, int bytes) throws IOException {
         // An empty file may be some directory's locks, which must not be opened.
-        return new Region(bytes == 0 ? ByteBuffer.allocateDirect(0) : mapping(offset, bytes));
+        ByteBuffer buffer = bytes == 0 ? ByteBuffer.allocateDirect(0) : mapping(offset, bytes);
+        return writable ? new Region(buffer) : Region.forReading(buffer);
     }
 
     /** Maps an allocated part and faults its pages in, so that the first lap is as fast as the next. */
@@ -92,19 +112,21 @@ public final class MappedFile {
     }
 
     private MappedByteBuffer mapping(long offset, int bytes) throws IOException {
-        Object part = List.of(key, offset, bytes);
-        synchronized (MAPPINGS) {
-            Mapping known = MAPPINGS.get(part);
-            MappedByteBuffer mapping = known == null ? null : known.get();
-            if (mapping == null) {
-                mapping = (MappedByteBuffer) withChannel(Access.MAP, offset, bytes);
-                MAPPINGS.put(part, new Mapping(this, mapping));
-                if (MAPPINGS.size() >= pruneAt) {
-                    MAPPINGS.values().removeIf(reference -> reference.refersTo(null));
-                    pruneAt = Math.max(pruneAt, 2 * MAPPINGS.size());
-                }
-            }
-            return mapping;
+        Object part = List.of(key, offset, bytes, writable);
+        MappedByteBuffer mapping = Mappings.find(part);
+        if (mapping == null) {
+            Mappings.makeRoom();
+            mapping = (MappedByteBuffer) withChannel(Access.MAP, offset, bytes);
+            Mappings.add(part, this, mapping);
+        }
+        return mapping;
+    }
+
+    private void write(Access access, long offset, long bytes) throws IOException {
+        try {
+            withChannel(access, offset, bytes);
+        } catch (IOException e) {
+            throw lacksSpace(bytes) && !(e instanceof FileSystemException) ? noSpace(bytes, e) : e;
         }
     }
 
@@ -114,7 +136,7 @@ public final class MappedFile {
 
     /** A deleted file keeps its space while it is mapped, so ask the collector to unmap, if there is such a file. */
     private boolean reclaim(long bytes) {
-        if (!mapsDeletedFile()) {
+        if (!Mappings.includeDeletedFile()) {
             return false;
         }
         System.gc();
@@ -127,22 +149,16 @@ public final class MappedFile {
         return true;
     }
 
-    private static boolean mapsDeletedFile() {
-        synchronized (MAPPINGS) {
-            return MAPPINGS.values().stream().anyMatch(Mapping::isOfDeletedFile);
-        }
-    }
-
     /** Runs an access to its end. An interrupt closes the channel, so it is put aside and the access starts again. */
     private ByteBuffer withChannel(Access access, long offset, long bytes) throws IOException {
         boolean interrupted = Thread.interrupted();
         try {
             while (true) {
-                try (FileChannel channel = FileChannel.open(path, READ, WRITE)) {
+                try (FileChannel channel = FileChannel.open(path, READ, writable ? WRITE : READ)) {
                     requireInPlace(offset + bytes);
                     return access == Access.MAP
-                            ? channel.map(MapMode.READ_WRITE, offset, bytes)
-                            : zero(channel, offset, bytes);
+                            ? channel.map(writable ? MapMode.READ_WRITE : MapMode.READ_ONLY, offset, bytes)
+                            : writeChunks(channel, access, offset, offset + bytes);
                 } catch (ClosedByInterruptException e) {
                     interrupted |= Thread.interrupted();
                 }
@@ -154,15 +170,21 @@ public final class MappedFile {
         }
     }
 
-    private static ByteBuffer zero(FileChannel channel, long offset, long bytes) throws IOException {
-        ByteBuffer zeros = ByteBuffer.allocate(ZEROS);
-        for (long done = 0; done < bytes; ) {
-            done += channel.write(zeros.clear().limit((int) Math.min(ZEROS, bytes - done)), offset + done);
+    private static ByteBuffer writeChunks(FileChannel channel, Access access, long from, long to) throws IOException {
+        ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES);
+        for (long at = from; at < to; at += channel.write(chunk, at)) {
+            chunk.clear().limit((int) Math.min(CHUNK_BYTES, to - at));
+            if (access == Access.REWRITE) {
+                if (channel.read(chunk, at) < 0) {
+                    throw new EOFException("the file was truncated");
+                }
+                chunk.flip();
+            }
         }
-        return zeros;
+        return chunk;
     }
 
-    private void requireInPlace(long bytes) throws IOException {
+    public void requireInPlace(long bytes) throws IOException {
         if (!isInPlace(bytes)) {
             throw new NoSuchFileException(path.toString(), null, Failures.REPLACED);
         }
@@ -175,25 +197,9 @@ public final class MappedFile {
                 cause);
     }
 
-    private static final class Mapping extends WeakReference<MappedByteBuffer> {
-        private final MappedFile file;
-
-        Mapping(MappedFile file, MappedByteBuffer buffer) {
-            super(buffer);
-            this.file = file;
-        }
-
-        boolean isOfDeletedFile() {
-            try {
-                return !refersTo(null) && !file.isInPlace(0);
-            } catch (IOException unreachable) {
-                return true;
-            }
-        }
-    }
-
     private enum Access {
         MAP,
-        ZERO
+        ZERO,
+        REWRITE
     }
 }

@@ -7,16 +7,21 @@ package io.pigeonhole.internal.liveness;
 final class CollectorRoot extends Thread {
     private static final CollectorRoot HOOK = new CollectorRoot();
 
+    private static boolean held;
+
     private CollectorRoot() {
         super(null, null, "pigeonhole-lock-files", 0, false);
+        setContextClassLoader(null);
     }
 
-    static void hold(boolean held) {
+    static void hold(boolean hold) {
         try {
-            Runtime.getRuntime().removeShutdownHook(HOOK);
-            if (held) {
+            if (hold && !held) {
                 Runtime.getRuntime().addShutdownHook(HOOK);
+            } else if (!hold) {
+                Runtime.getRuntime().removeShutdownHook(HOOK);
             }
+            held = hold;
         } catch (IllegalStateException shuttingDown) {
             // the locks have not long to live anyway
         }

@@ -8,8 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
-import io.pigeonhole.internal.waiting.Patrol;
-import io.pigeonhole.internal.waiting.Watched;
+import io.pigeonhole.internal.files.MappedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -21,6 +20,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -29,25 +29,41 @@ import org.jspecify.annotations.Nullable;
  * A file of byte-range locks, which the kernel releases when their process dies.
  *
  * <p>Closing any descriptor of a file drops all of the process's locks on it. So each file is opened once, with a count
- * of references, and stays open for as long as a copy of this class in another class loader is using it too. Only
+ * of references, and joins the {@link SpareChannels} if another class loader is still using the file. Only
  * {@code tryLock} and {@code release} touch the channel: no interrupt can close it.
  *
  * <p>Bytes from {@code LockBytes.USERS} up are this class's own.
  */
-public final class LockFile implements AutoCloseable, Watched {
+public final class LockFile implements AutoCloseable {
     /** String literals are interned, so this is one monitor for every class loader. Its text must never change. */
     private static final Object JVM = "Pigeonhole lock files";
 
     private static final Map<Object, LockFile> OPEN = new HashMap<>();
 
     private final Object key;
+
+    /** The key, and whether the channel is writable. */
+    private final Object use;
+
     private final FileChannel channel;
     private @Nullable FileLock inUse;
     private int references;
 
-    private LockFile(Path path, Object key) throws IOException {
+    private LockFile(Path path, Object key, boolean writable) throws IOException {
         this.key = key;
-        this.channel = FileChannel.open(path, READ, WRITE);
+        this.use = List.of(key, writable);
+        CollectorRoot.hold(true);
+        OPEN.put(use, this); // first: a channel that a lack of heap left to the collector would drop locks
+        FileChannel opened = null;
+        try {
+            opened = SpareChannels.exist() ? SpareChannels.take(use) : null;
+            opened = opened != null ? opened : FileChannel.open(path, READ, writable ? WRITE : READ);
+        } finally {
+            if (opened == null) {
+                forget();
+            }
+        }
+        this.channel = opened;
     }
 
     /**
@@ -56,27 +72,31 @@ public final class LockFile implements AutoCloseable, Watched {
      * @throws NoSuchFileException if the file is missing, or is being deleted
      */
     public static LockFile open(Path path) throws IOException {
+        return open(path, true);
+    }
+
+    /** As {@link #open(Path)}, for {@link #isLocked} alone, which needs no more than read permission. */
+    public static LockFile openToProbe(Path path) throws IOException {
+        return open(path, Files.isWritable(path)); // where it can, it shares this process's one channel
+    }
+
+    private static LockFile open(Path path, boolean writable) throws IOException {
         synchronized (JVM) {
             Object key = FileId.keyOf(path);
             if (key == null) {
                 throw new NoSuchFileException(path.toString());
             }
-            LockFile file = OPEN.get(key);
-            if (file == null) {
-                file = new LockFile(path, key);
-                OPEN.put(key, file);
-                CollectorRoot.hold(true);
-            }
-            file.references++;
-            try (LockFile counted = file) {
-                if (counted.inUse == null) {
-                    counted.startUsing();
+            LockFile known = OPEN.get(List.of(key, writable));
+            try (LockFile file = known != null ? known : new LockFile(path, key, writable)) {
+                file.references++;
+                if (file.inUse == null) {
+                    file.startUsing();
                 }
-                if (counted.inUse == null || !counted.isAt(path)) {
+                if (file.inUse == null || !file.isAt(path)) {
                     throw new NoSuchFileException(path.toString(), null, "being deleted");
                 }
-                counted.references++;
-                return counted;
+                file.references++; // the caller's
+                return file;
             }
         }
     }
@@ -107,8 +127,13 @@ public final class LockFile implements AutoCloseable, Watched {
     /** Takes one byte, or returns null if anybody holds it, in this process or another. */
     public @Nullable Lock tryLock(long position) throws IOException {
         synchronized (JVM) {
-            FileLock lock = tryLock(position, 1, false);
-            return lock == null ? null : new Lock(lock);
+            Lock taken = new Lock(); // first, so that a lack of heap cannot strand the byte
+            taken.lock = tryLock(position, 1, false);
+            if (taken.lock == null) {
+                return null;
+            }
+            references++;
+            return taken;
         }
     }
 
@@ -123,6 +148,11 @@ public final class LockFile implements AutoCloseable, Watched {
 
     /** Deletes these files in order if nobody else has the lock file open, and keeps others out meanwhile. */
     public boolean deleteIfUnused(Iterable<Path> files) throws IOException {
+        return deleteIfUnused(files, null);
+    }
+
+    /** As {@link #deleteIfUnused(Iterable)}, and returns the memory of one of them, which only users of this file touch. */
+    public boolean deleteIfUnused(Iterable<Path> files, @Nullable Path toEmpty) throws IOException {
         synchronized (JVM) {
             if (references > 1) {
                 return false;
@@ -134,7 +164,11 @@ public final class LockFile implements AutoCloseable, Watched {
                     return false;
                 }
                 for (Path file : files) {
-                    Files.deleteIfExists(file);
+                    if (file.equals(toEmpty)) {
+                        MappedFile.deleteAndEmpty(file);
+                    } else {
+                        Files.deleteIfExists(file);
+                    }
                 }
                 return true;
             }
@@ -145,35 +179,34 @@ public final class LockFile implements AutoCloseable, Watched {
     @Override
     public void close() {
         synchronized (JVM) {
-            if (--references == 0 && !tryCloseChannel()) {
-                Patrol.add(this);
+            try {
+                if (--references == 0) {
+                    giveUpChannel();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
         }
     }
 
-    /** Closes a channel that has outlived its references, once that is harmless. */
-    @Override
-    public void patrol() {
-        synchronized (JVM) {
-            if (references > 0 || !channel.isOpen() || tryCloseChannel()) {
-                Patrol.remove(this);
-            }
+    private void giveUpChannel() throws IOException {
+        stopUsing();
+        if (isUsedElsewhereInJvm()) {
+            SpareChannels.add(use, channel);
+            forget();
+            return;
+        }
+        forget();
+        channel.close();
+        if (SpareChannels.exist()) {
+            SpareChannels.close(List.of(key, true));
+            SpareChannels.close(List.of(key, false));
         }
     }
 
-    private boolean tryCloseChannel() {
-        try {
-            stopUsing();
-            if (isUsedElsewhereInJvm()) {
-                return false;
-            }
-            OPEN.remove(key);
-            CollectorRoot.hold(!OPEN.isEmpty());
-            channel.close();
-            return true;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private void forget() {
+        OPEN.remove(use);
+        CollectorRoot.hold(!OPEN.isEmpty());
     }
 
     /** Shared locks of different processes get along, but the JDK refuses any overlap within one JVM. */
@@ -206,17 +239,14 @@ public final class LockFile implements AutoCloseable, Watched {
 
     /** One held byte. */
     public final class Lock implements AutoCloseable {
-        private final FileLock lock;
+        private @Nullable FileLock lock;
 
-        private Lock(FileLock lock) {
-            this.lock = lock;
-            references++;
-        }
+        private Lock() {}
 
         @Override
         public void close() {
             synchronized (JVM) {
-                if (lock.isValid()) {
+                if (lock != null && lock.isValid()) {
                     try {
                         lock.release();
                     } catch (IOException e) {

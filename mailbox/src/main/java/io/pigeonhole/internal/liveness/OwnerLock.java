@@ -15,18 +15,18 @@ public final class OwnerLock implements AutoCloseable {
     /** Stays open for as long as this is held. */
     public final LockFile file;
 
-    private final LockFile.Lock owner;
+    private LockFile.@Nullable Lock owner;
     private LockFile.@Nullable Lock alive;
 
-    private OwnerLock(LockFile file, LockFile.Lock owner) {
+    private OwnerLock(LockFile file) {
         this.file = file;
-        this.owner = owner;
     }
 
     /** Returns null if the role has a live owner. */
     public static @Nullable OwnerLock tryTake(LockFile file, long ownerByte) throws IOException {
-        LockFile.Lock owner = file.tryLock(ownerByte);
-        return owner == null ? null : new OwnerLock(file, owner);
+        OwnerLock taken = new OwnerLock(file); // first, so that a lack of heap cannot strand the byte
+        taken.owner = file.tryLock(ownerByte);
+        return taken.owner == null ? null : taken;
     }
 
     /** As {@link #tryTake(LockFile, long)}, in a file that is created if missing, and that an owner may be deleting. */
@@ -56,7 +56,7 @@ public final class OwnerLock implements AutoCloseable {
     /** Ends the epoch, and then makes way for the next owner. It may be called more than once. */
     @Override
     public void close() {
-        try (owner) {
+        try (LockFile.Lock unused = owner) {
             if (alive != null) {
                 alive.close();
             }
@@ -68,7 +68,7 @@ public final class OwnerLock implements AutoCloseable {
             if (!file.isAt(path)) {
                 throw new NoSuchFileException(path.toString());
             }
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | Error e) {
             close();
             throw e;
         }

@@ -44,8 +44,25 @@ public final class MailboxFiles extends OpenDirectory {
         return new Ring(data.mapped().load(geometry.slotOffset(slot), geometry.slotBytes()));
     }
 
+    /** Never answers for a mailbox that has been replaced. One that has only gone, with its receiver, has none. */
     public boolean hasReceiver() {
-        return isAlive(LockBytes.RECEIVER_ROLE, signals.receiverEpochAcquire());
+        boolean alive = isAlive(LockBytes.RECEIVER_ROLE, signals.receiverEpochAcquire());
+        if (alive || isPathTaken()) {
+            checkInPlace();
+        }
+        checkNotAbandoned();
+        return alive;
+    }
+
+    @Override
+    protected void evictPeers() {
+        signals.evictReceiver();
+        for (int slot = 0; slot < geometry.senders(); slot++) {
+            long epoch = state(slot).epoch();
+            if (isSenderAlive(slot, epoch)) {
+                senderLog(slot).evict(epoch);
+            }
+        }
     }
 
     public boolean isSenderAlive(int slot, long epoch) {

@@ -28,6 +28,7 @@ public final class ReceiverAttachment implements Guarded {
         flag.stayAwake();
         files.signals.putReceiverRelease(epoch, Host.pid());
         files.signals.countChange();
+        files.checkNotAbandoned(); // an eviction that came before this epoch passed it over
     }
 
     /** Returns null if the mailbox has a receiver. */

@@ -52,6 +52,7 @@ public final class SenderAttachment implements Guarded {
         files.beginEpoch(owner, LockBytes.roleOf(slot), epoch);
         files.senderLog(slot).append(name, Host.pid(), start);
         announceChange();
+        files.checkNotAbandoned(); // an eviction that came before this epoch passed it over
     }
 
     public void ringBell() {

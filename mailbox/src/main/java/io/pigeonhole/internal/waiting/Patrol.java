@@ -22,6 +22,7 @@ public final class Patrol implements Runnable {
         if (thread == null) {
             Thread started = new Thread(null, new Patrol(), "pigeonhole-patrol", 0, false);
             started.setDaemon(true);
+            started.setContextClassLoader(null);
             started.start();
             thread = started;
         }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.UUID;
 
 /** The right to change a window's files, which one process has at a time: allocating, registering and deleting. */
@@ -22,11 +23,18 @@ public final class Ownership implements AutoCloseable {
     private final WindowFiles files;
     private final OwnerLock owner;
     private boolean createdState;
+    private boolean createdData;
     private boolean handedOver;
 
-    private Ownership(WindowFiles files, OwnerLock owner) {
+    private Ownership(WindowFiles files) throws IOException {
+        files.checkLocks();
+        OwnerLock taken = OwnerLock.tryTake(files.locks, WindowState.OWNER_BYTE);
+        if (taken == null) {
+            throw new MailboxBusyException(
+                    "the window " + files.data + " has a live owner; close it there first, or open it by its handle");
+        }
         this.files = files;
-        this.owner = owner;
+        this.owner = taken;
     }
 
     public static OpenWindow allocate(Path path, long byteSize) throws IOException {
@@ -36,12 +44,13 @@ public final class Ownership implements AutoCloseable {
         }
         requireAbsent(path);
         WindowFiles files = WindowFiles.resolve(path);
-        try (Ownership ownership = take(files)) {
+        try (Ownership ownership = new Ownership(files)) {
             requireAbsent(path);
             WindowState state = ownership.prepareState();
             try (Draft draft = new Draft(files.draft)) {
                 draft.create(byteSize, byteSize);
                 draft.linkAs(files.data);
+                ownership.createdData = true;
             }
             return ownership.expose(state, byteSize);
         }
@@ -50,7 +59,7 @@ public final class Ownership implements AutoCloseable {
     public static OpenWindow register(Path path) throws IOException {
         WindowFiles files = WindowFiles.resolve(path);
         sizeOfData(files); // refuse before putting anything beside it
-        try (Ownership ownership = take(files)) {
+        try (Ownership ownership = new Ownership(files)) {
             return ownership.expose(ownership.prepareState(), sizeOfData(files));
         }
     }
@@ -65,7 +74,7 @@ public final class Ownership implements AutoCloseable {
         if (!Files.exists(files.locks) && !Files.exists(files.state) && !Files.exists(files.data)) {
             return false;
         }
-        try (Ownership ownership = take(files)) {
+        try (Ownership ownership = new Ownership(files)) {
             return ownership.deleteFiles();
         }
     }
@@ -79,21 +88,14 @@ public final class Ownership implements AutoCloseable {
         try (owner) {
             if (owner.file.isAt(files.locks)) {
                 Files.deleteIfExists(files.draft);
+                if (createdData) {
+                    Files.deleteIfExists(files.data);
+                }
                 if (createdState || !files.hasState()) {
                     files.deleteAllButData();
                 }
             }
         }
-    }
-
-    private static Ownership take(WindowFiles files) throws IOException {
-        files.checkLocks();
-        OwnerLock owner = OwnerLock.tryTake(files.locks, WindowState.OWNER_BYTE);
-        if (owner == null) {
-            throw new MailboxBusyException(
-                    "the window " + files.data + " has a live owner; close it there first, or open it by its handle");
-        }
-        return new Ownership(files, owner);
     }
 
     private WindowState prepareState() throws IOException {
@@ -115,20 +117,30 @@ public final class Ownership implements AutoCloseable {
         if (!owner.tryBeginEpoch(WindowState.aliveByte(id))) {
             throw new MailboxException("another program has locked " + files.locks + "; stop it, then try again");
         }
+        OpenWindow window = new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, owner));
         state.publish(id, byteSize, inode);
+        if (createdData) {
+            state.markDisposable();
+        }
         handedOver = true;
-        return new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, owner));
+        return window;
     }
 
     private boolean deleteFiles() throws IOException {
+        boolean existed = Files.exists(files.data, NOFOLLOW_LINKS);
         if (files.hasState()) {
             WindowState state = files.mapState();
             state.revoke(state.liveIdAcquire()); // a dead owner left its id
+            if (existed
+                    && state.isDisposable()
+                    && state.describes(Files.size(files.data), FileId.inodeOf(files.data))) {
+                boolean unused = owner.file.deleteIfUnused(List.of(files.data), files.data);
+            }
         } else if (Files.exists(files.data)) {
             throw new MailboxException(files.data + " is not a window, since " + files.state.getFileName()
                     + " is not beside it; if you mean to, delete it as a plain file");
         }
-        boolean existed = Files.deleteIfExists(files.data);
+        Files.deleteIfExists(files.data);
         files.deleteAllButData();
         return existed;
     }
