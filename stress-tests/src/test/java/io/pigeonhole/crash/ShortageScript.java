@@ -20,10 +20,17 @@ import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.nio.file.Path;
+import io.pigeonhole.window.Window;
 import java.util.TreeSet;
 
 /** A call in which one step fails, and what must hold afterwards. It all runs in the victim. */
 enum ShortageScript implements Script {
+    CREATE,
+    ALLOCATE_WINDOW,
+    REGISTER_WINDOW,
+    OPEN_WINDOW,
     JOIN,
     BECOME_THE_RECEIVER,
     /** The receiver sleeps, so that this, the claim and the batch all ring its bell. */
@@ -48,6 +55,8 @@ enum ShortageScript implements Script {
         try (Mailbox mailbox = stage.open();
                 Selector selector = Selector.open()) {
             switch (this) {
+                case CREATE -> create(new Stage(stage.directory().resolve("new")));
+                case ALLOCATE_WINDOW, REGISTER_WINDOW, OPEN_WINDOW -> window(stage.directory().resolve("grid"));
                 case JOIN, BECOME_THE_RECEIVER -> join(mailbox);
                 case SEND, CLAIM, BATCH -> send(mailbox, selector);
                 case POLL -> poll(mailbox);
@@ -60,6 +69,37 @@ enum ShortageScript implements Script {
         if (deletable) {
             assertTrue(Mailbox.delete(stage.mailbox()), "which it refuses if any lock is left");
         }
+    }
+
+    private static void create(Stage stage) {
+        Mailbox[] opened = {null};
+        attempt(() -> opened[0] = stage.open());
+        try (Mailbox mailbox = opened[0] != null ? opened[0] : stage.open()) {
+            Letters.send(mailbox.sender(), 0, ONE_LINE);
+            assertEquals(List.of(0), drain(mailbox.receiver()));
+        }
+        assertTrue(Mailbox.delete(stage.mailbox()));
+    }
+
+    private void window(Path file) {
+        Window first = this == ALLOCATE_WINDOW ? null : Window.allocate(file, 8);
+        if (first != null) {
+            first.putLongRelease(0, 42);
+        }
+        if (this == REGISTER_WINDOW) {
+            first.close();
+        }
+        Supplier<Window> call = () -> first == null
+                ? Window.allocate(file, 8)
+                : this == REGISTER_WINDOW ? Window.register(file) : Window.open(first.handle());
+        Window[] opened = {null};
+        attempt(() -> opened[0] = call.get());
+        try (first;
+                Window window = opened[0] != null ? opened[0] : call.get();
+                Window peer = Window.open(window.handle())) {
+            assertEquals(first == null ? 0 : 42, peer.getLongAcquire(0));
+        }
+        assertTrue(Window.delete(file));
     }
 
     private void join(Mailbox mailbox) {

@@ -11,9 +11,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ShortageStepsTest {
-    /** The one known gap: a lock has been taken, and making the object that holds it fails. */
-    private static final String BETWEEN_LOCK_AND_HOLDER = "(LockFile.Lock|OwnerLock)\\.<init>.*";
-
     /** The stack has the most steps, so the other scripts overflow only on request. */
     private static final Set<ShortageScript> ALWAYS_OVERFLOWED = Set.of(ShortageScript.SEND, ShortageScript.POLL);
 
@@ -35,9 +32,6 @@ class ShortageStepsTest {
                 }
                 int failed = 0;
                 for (Debugger.Call call : victim.trace(nextStage(), shortage.kinds)) {
-                    if (call.where().matches(BETWEEN_LOCK_AND_HOLDER)) {
-                        continue;
-                    }
                     try {
                         failed += victim.failAt(call, shortage, nextStage()) ? 1 : 0;
                     } catch (AssertionError e) {
