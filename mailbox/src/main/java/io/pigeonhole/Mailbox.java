@@ -75,7 +75,13 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        return new Mailbox(new MailboxDirectory(directory).open(options.stated));
+        MailboxFiles files = new MailboxDirectory(directory).open(options.stated);
+        try {
+            return new Mailbox(files);
+        } catch (OutOfMemoryError e) {
+            files.locks.close();
+            throw e;
+        }
     }
 
     /**

@@ -146,7 +146,7 @@ public final class SlotStatus {
         if (maxBytes < 0) {
             throw new IllegalArgumentException("maxBytes must be 0 or more, not " + maxBytes);
         }
-        return StreamSupport.stream(new Peek(maxBytes), false);
+        return handledPosition == sentPosition ? Stream.empty() : StreamSupport.stream(new Peek(maxBytes), false);
     }
 
     @Override

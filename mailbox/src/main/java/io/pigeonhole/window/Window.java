@@ -56,10 +56,14 @@ public final class Window implements AutoCloseable {
         this.byteSize = opened.byteSize();
         this.registration = opened.registration();
         this.segments = opened.segments();
+        this.handle = new WindowHandle(registration.id, byteSize, opened.path());
+    }
+
+    private static Window of(OpenWindow opened) {
         try {
-            this.handle = new WindowHandle(registration.id, byteSize, opened.path());
+            return new Window(opened);
         } catch (OutOfMemoryError e) {
-            registration.release();
+            opened.registration().undo();
             throw e;
         }
     }
@@ -79,7 +83,7 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException("a window has from 0 to " + MAX_BYTES + " bytes, not " + bytes);
         }
         try {
-            return new Window(Ownership.allocate(file, bytes));
+            return of(Ownership.allocate(file, bytes));
         } catch (IOException e) {
             throw Failures.cannot("allocate the window", file, e);
         }
@@ -96,7 +100,7 @@ public final class Window implements AutoCloseable {
      */
     public static Window register(Path file) {
         try {
-            return new Window(Ownership.register(file));
+            return of(Ownership.register(file));
         } catch (IOException e) {
             throw Failures.cannot("register the window", file, e);
         }
@@ -112,7 +116,7 @@ public final class Window implements AutoCloseable {
      */
     public static Window open(WindowHandle handle) {
         try {
-            return new Window(PeerRegistration.open(handle.path(), handle.id(), handle.byteSize()));
+            return of(PeerRegistration.open(handle.path(), handle.id(), handle.byteSize()));
         } catch (PeerRegistration.Ended e) {
             throw new WindowRevokedException(String.valueOf(e.getMessage()));
         } catch (IOException e) {

@@ -14,16 +14,16 @@ import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
 import io.pigeonhole.Sender;
+import io.pigeonhole.window.Window;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Selector;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-import java.nio.file.Path;
-import io.pigeonhole.window.Window;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** A call in which one step fails, and what must hold afterwards. It all runs in the victim. */
 enum ShortageScript implements Script {
@@ -56,7 +56,8 @@ enum ShortageScript implements Script {
                 Selector selector = Selector.open()) {
             switch (this) {
                 case CREATE -> create(new Stage(stage.directory().resolve("new")));
-                case ALLOCATE_WINDOW, REGISTER_WINDOW, OPEN_WINDOW -> window(stage.directory().resolve("grid"));
+                case ALLOCATE_WINDOW, REGISTER_WINDOW, OPEN_WINDOW ->
+                    window(stage.directory().resolve("grid"));
                 case JOIN, BECOME_THE_RECEIVER -> join(mailbox);
                 case SEND, CLAIM, BATCH -> send(mailbox, selector);
                 case POLL -> poll(mailbox);

@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
 import java.util.AbstractMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -36,7 +37,7 @@ final class SpareChannels {
     /** Hands over a channel that was added for an equal use, if there is one. */
     static @Nullable FileChannel take(Object use) throws IOException {
         Map<FileChannel, Object> all = all();
-        for (FileChannel channel : all.keySet()) {
+        for (FileChannel channel : List.copyOf(all.keySet())) {
             if (all.remove(channel, use)) {
                 return channel;
             }

@@ -2,19 +2,33 @@ package io.pigeonhole.internal.window;
 
 import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.layout.WindowState;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** The owner's side of a registration: the lock that keeps rivals out and shows peers that it lives. */
 final class OwnerRegistration extends Registration {
+    private final Ownership ownership;
     private final OwnerLock owner;
 
-    OwnerRegistration(WindowState state, long id, OwnerLock owner) {
+    OwnerRegistration(WindowState state, long id, Ownership ownership, OwnerLock owner) {
         super(state, id);
+        this.ownership = ownership;
         this.owner = owner;
     }
 
     @Override
     public String whyEnded() {
         return "was taken from this owner, which had lost its lock; never open, copy or delete a .window-locks file";
+    }
+
+    @Override
+    public void undo() {
+        state.revoke(id);
+        try {
+            ownership.giveUp();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

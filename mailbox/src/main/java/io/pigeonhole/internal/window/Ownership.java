@@ -79,12 +79,16 @@ public final class Ownership implements AutoCloseable {
         }
     }
 
-    /** Unless a window has taken over the lock, releases it, and leaves no files beside what never became a window. */
+    /** Unless a window has taken over the lock, gives it up. */
     @Override
     public void close() throws IOException {
-        if (handedOver) {
-            return;
+        if (!handedOver) {
+            giveUp();
         }
+    }
+
+    /** Releases the lock, and leaves no files of what never became a window. */
+    void giveUp() throws IOException {
         try (owner) {
             if (owner.file.isAt(files.locks)) {
                 Files.deleteIfExists(files.draft);
@@ -117,9 +121,10 @@ public final class Ownership implements AutoCloseable {
         if (!owner.tryBeginEpoch(WindowState.aliveByte(id))) {
             throw new MailboxException("another program has locked " + files.locks + "; stop it, then try again");
         }
-        OpenWindow window = new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, owner));
+        OpenWindow window =
+                new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, this, owner));
         state.publish(id, byteSize, inode);
-        if (createdData) {
+        if (createdData && byteSize > MappedFile.FIRST_PAGE) {
             state.markDisposable();
         }
         handedOver = true;

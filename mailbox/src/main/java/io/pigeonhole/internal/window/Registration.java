@@ -34,6 +34,11 @@ public abstract sealed class Registration implements Watched permits OwnerRegist
     /** Why it no longer stands, and the remedy. */
     public abstract String whyEnded();
 
+    /** Releases one that never reached its caller. */
+    public void undo() {
+        release();
+    }
+
     /** May be called more than once, and from any thread. */
     public abstract void release();
 }
