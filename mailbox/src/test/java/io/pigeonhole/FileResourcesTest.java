@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.testing.Child;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +70,7 @@ class FileResourcesTest extends MailboxFixture {
                 Mailbox.delete(disk.resolve("box"));
             }
             assertEquals(stillMapped.size() * 4096L, used(disk), "only the first page of each stays");
-            Reference.reachabilityFence(stillMapped);
+            assertTrue(stillMapped.stream().allMatch(Sender::isClosed));
         }
 
         public static void deletedWindows(Path disk) {
