@@ -1,7 +1,6 @@
 package io.pigeonhole.internal.group.matching;
 
 import io.pigeonhole.internal.group.transport.Chain;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -9,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue for each pair of source and tag that is in use. A wildcard is a value like any other here. */
 final class Index<T> {
-    private final Long2ObjectHashMap<Chain<T>> chains = new Long2ObjectHashMap<>();
-    private final ArrayDeque<Chain<T>> spare = new ArrayDeque<>();
+    private Long2ObjectHashMap<Chain<T>> chains = new Long2ObjectHashMap<>();
+    private final Spares<Chain<T>> spare = new Spares<>();
 
     boolean isEmpty() {
         return chains.isEmpty();
@@ -25,7 +24,9 @@ final class Index<T> {
     void add(int source, int tag, Chain.Link<T> link) {
         Chain<T> chain = chains.get(key(source, tag));
         if (chain == null) {
-            chain = spare.isEmpty() ? new Chain<>() : spare.pop();
+            Chain<T> used = spare.take();
+            chain = used == null ? new Chain<>() : used;
+            makeRoom();
             chains.put(key(source, tag), chain);
         }
         chain.add(link);
@@ -36,7 +37,7 @@ final class Index<T> {
         Chain<T> chain = chains.get(key(source, tag));
         if (chain != null && chain.isEmpty()) {
             chains.remove(key(source, tag));
-            spare.push(chain);
+            spare.keep(chain);
         }
     }
 
@@ -46,6 +47,15 @@ final class Index<T> {
             chain.copyTo(items);
         }
         return items;
+    }
+
+    /** A map that runs out of heap as it grows itself is left broken, so a larger one replaces it instead. */
+    private void makeRoom() {
+        if (chains.size() >= chains.resizeThreshold()) {
+            Long2ObjectHashMap<Chain<T>> larger = new Long2ObjectHashMap<>(2 * chains.capacity(), chains.loadFactor());
+            larger.putAll(chains);
+            chains = larger;
+        }
     }
 
     private static long key(int source, int tag) {
