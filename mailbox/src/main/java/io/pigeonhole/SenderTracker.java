@@ -100,6 +100,7 @@ final class SenderTracker {
         /** Each event is made, recorded and then told, so neither a full heap nor a throw loses or repeats one. */
         void catchUp() {
             for (SenderRecord next = nextDue(); next != null; next = nextDue()) {
+                files.checkNotAbandoned(); // an eviction skips epochs, whose records are of no sender
                 if (present != null) {
                     leave(present, next.deaths() == present.deaths() ? Kind.CLOSED : Kind.DIED);
                 }
