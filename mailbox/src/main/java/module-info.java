@@ -3,7 +3,7 @@
 module io.pigeonhole {
     requires transitive org.agrona;
     requires io.pigeonhole.layout;
-    requires java.management;
+    requires static java.management;
     requires static org.jspecify;
 
     exports io.pigeonhole;

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.group.Group;
 import io.pigeonhole.testing.Child;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Space, mappings and threads. Each case runs in a JVM with a small file system of its own. */
 class FileResourcesTest extends MailboxFixture {
     @ParameterizedTest
-    @ValueSource(strings = {"deletedMailboxes", "deletedWindows", "holes", "manyWindows", "openWindows"})
+    @ValueSource(strings = {"deletedMailboxes", "closedGroup", "holes", "manyWindows", "openWindows"})
     void runs(String name) throws IOException {
         Path disk = Files.createDirectory(temp.resolve("disk"));
         ProcessBuilder java = java(afterMounting("mount -t tmpfs -o size=32m none " + disk), Cases.class, name, disk);
@@ -73,10 +74,13 @@ class FileResourcesTest extends MailboxFixture {
             assertTrue(stillMapped.stream().allMatch(Sender::isClosed));
         }
 
-        public static void deletedWindows(Path disk) {
-            Window.allocate(disk.resolve("grid"), 8 << 20).close();
-            Window.delete(disk.resolve("grid"));
-            assertTrue(used(disk) <= 2 * 4096, used(disk) + " bytes are still taken");
+        public static void closedGroup(Path disk) {
+            try (Group group = Group.join(disk.resolve("job"), 0, 1)) {
+                long before = used(disk);
+                group.freeWindows(group.allocateWindows(8 << 20));
+                assertTrue(used(disk) - before <= 2 * 4096, used(disk) - before + " bytes of windows are still taken");
+            }
+            assertTrue(used(disk) <= 4 * 4096, used(disk) + " bytes are still taken");
         }
 
         public static void holes(Path disk) throws IOException {

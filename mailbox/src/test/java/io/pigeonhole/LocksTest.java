@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor.Requires;
+import java.lang.module.ModuleFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -88,6 +90,39 @@ class LocksTest extends MailboxFixture {
             System.out.println("collected, with " + descriptorsOf(mailbox.path().resolve("locks")) + " descriptors");
             System.in.read();
         }
+    }
+
+    @Test
+    void classLoadersShareAMailboxOnARuntimeOfJavaBaseAlone() {
+        List<String> bare = List.of("--limit-modules=java.base", "-XX:TieredStopAtLevel=1");
+        try (Child child = Child.start(new ProcessBuilder(Child.javaCommand(bare, Visitor.class, box)))) {
+            child.awaitLine("closed");
+            assertStillHeld();
+        }
+    }
+
+    static final class Visitor {
+        public static void main(String[] args) throws Exception {
+            Mailbox mailbox = Mailbox.open(Path.of(args[0]));
+            mailbox.sender("gateway");
+            mailbox.receiver();
+            openInAnotherLoader(mailbox.path()).close();
+            System.gc();
+            System.out.println("closed");
+            System.in.read();
+        }
+    }
+
+    @Test
+    void theModuleNeedsNoMoreOfTheJdkThanItsFirstRelease() throws Exception {
+        URL classes = Mailbox.class.getProtectionDomain().getCodeSource().getLocation();
+        var module = ModuleFinder.of(Path.of(classes.toURI())).find("io.pigeonhole");
+        List<String> needed = module.orElseThrow().descriptor().requires().stream()
+                .filter(required -> !required.modifiers().contains(Requires.Modifier.STATIC))
+                .map(Requires::name)
+                .filter(name -> name.startsWith("java.") || name.startsWith("jdk."))
+                .toList();
+        assertEquals(List.of("java.base"), needed);
     }
 
     @Test

@@ -3,12 +3,16 @@ package io.pigeonhole;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import io.pigeonhole.group.Group;
 import io.pigeonhole.testing.Child;
+import io.pigeonhole.window.Window;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadOnlyTest extends MailboxFixture {
     @Test
@@ -37,6 +41,33 @@ class ReadOnlyTest extends MailboxFixture {
             assertMentions(child.awaitLine("= "), "there is no mailbox");
         }
         assertFalse(Files.exists(temp.resolve("home")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mailbox", "window", "group"})
+    void whatIsCreatedUnderANamesPathStillRefusesAnotherUsersDirectory(String kind) {
+        shell(temp, "mkdir -m 777 home && chown 61002 home");
+        ProcessBuilder creator = java(new String[0], Creator.class, kind);
+        creator.environment().put("PIGEONHOLE_DIR", temp.resolve("home").toString());
+        try (Child child = Child.start(creator)) {
+            child.awaitSuccess();
+        }
+        assertEquals(0, temp.resolve("home").toFile().list().length);
+    }
+
+    static final class Creator {
+        public static void main(String[] args) {
+            Path path = Mailbox.pathOf("job").resolve("part");
+            assertFails(MailboxException.class, () -> create(args[0], path), "belongs to another user");
+        }
+
+        private static void create(String kind, Path path) {
+            switch (kind) {
+                case "mailbox" -> Mailbox.open(path).close();
+                case "window" -> Window.allocate(path, 8).close();
+                default -> Group.join(path, 0, 1).close();
+            }
+        }
     }
 
     @Test

@@ -6,7 +6,7 @@ import java.lang.invoke.VarHandle;
  * A window's state file. What is not listed is zero, and reserved; a longer file is accepted.
  *
  * <pre>
- *    0  {@link Preamble}    with the magic "PIGEONWN"; a new owner clears the optional features; bit 0 is "disposable"
+ *    0  {@link Preamble}    with the magic "PIGEONWN"; a new owner clears the optional features
  *   40  size of the window  64 bits, in bytes
  *   48  inode of the data   64 bits
  *  128  live id             64 random bits that name the current registration, or 0 when it is revoked
@@ -21,7 +21,6 @@ public final class WindowState {
     public static final long REVOKED = 0;
     public static final long OWNER_BYTE = 0;
 
-    private static final long DISPOSABLE = 1;
     private static final int BYTE_SIZE = Preamble.BYTES;
     private static final int DATA_INODE = BYTE_SIZE + Long.BYTES;
     private static final int LIVE_ID = 128;
@@ -41,22 +40,6 @@ public final class WindowState {
         boolean same = region.getLong(BYTE_SIZE) == byteSize && region.getLong(DATA_INODE) == dataInode;
         VarHandle.loadLoadFence();
         return same;
-    }
-
-    /** Whether the data was allocated by its last owner and never viewed, so that nobody needs it once it is deleted. */
-    public boolean isDisposable() {
-        return (region.getLongAcquire(Preamble.OPTIONAL_FEATURES) & DISPOSABLE) != 0;
-    }
-
-    /** Follows {@link #publish}, before anybody has the handle. */
-    public void markDisposable() {
-        region.getAndBitwiseOrLong(Preamble.OPTIONAL_FEATURES, DISPOSABLE);
-    }
-
-    public void markViewed() {
-        if (isDisposable()) {
-            region.getAndBitwiseAndLong(Preamble.OPTIONAL_FEATURES, ~DISPOSABLE);
-        }
     }
 
     public long liveIdAcquire() {

@@ -325,8 +325,9 @@ public final class Group implements AutoCloseable {
     }
 
     /**
-     * Closes one allocation's windows on every rank, and deletes their files. It includes a {@link #barrier} before and
-     * after, and fails as one does.
+     * Closes one allocation's windows on every rank, deletes their files and returns their memory at once. Finish with
+     * them and their views first: the contents are gone. It includes a {@link #barrier} before and after, and fails as
+     * one does.
      *
      * @param windows the very list that {@link #allocateWindows} returned; all ranks give the same allocation's
      * @throws IllegalArgumentException if it is any other list; then no rank frees anything

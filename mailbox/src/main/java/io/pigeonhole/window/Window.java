@@ -126,7 +126,7 @@ public final class Window implements AutoCloseable {
 
     /**
      * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close,
-     * but the memory returns at once only if they have, and if the window was allocated and never viewed.
+     * and views keep their contents, so the memory returns once the collector has unmapped it in each process.
      *
      * @param file the window's data file
      * @return false if there was no such file
@@ -307,7 +307,6 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException(
                     "a view has at most " + Segment.STRIDE + " bytes, not " + byteCount + "; take several");
         }
-        registration.markViewed();
         return mapped[indexOf(byteOffset)].memory.view(within(byteOffset), byteCount);
     }
 

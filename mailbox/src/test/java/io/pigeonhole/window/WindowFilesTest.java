@@ -16,6 +16,8 @@ import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.window.OpenWindow;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -216,6 +218,35 @@ class WindowFilesTest {
             error(WindowRevokedException.class, "deleted, replaced or truncated", () -> putText(peer, 0, "x"));
             assertThrows(MailboxException.class, () -> Window.open(owner.handle()));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anOwnerLearnsThatItsDirectoryWasRenamed(boolean fromAPeer) throws IOException {
+        try (Window owner = Window.allocate(directory.resolve("old/grid"), 8);
+                Window looker = fromAPeer ? Window.open(owner.handle()) : owner) {
+            owner.putLongRelease(0, 7);
+            Files.move(directory.resolve("old"), directory.resolve("new"));
+
+            assertFalse(looker.isLive());
+            error(WindowRevokedException.class, "renamed", () -> owner.putLongRelease(0, 8));
+        }
+        try (Window moved = Window.register(directory.resolve("new/grid"))) {
+            assertEquals(7, moved.getLongAcquire(0));
+        }
+    }
+
+    /** A peer in another language, or a view that release 1.0 handed out, holds no lock and leaves no mark. */
+    @Test
+    void deletingSparesTheContentsForAMappingThatNobodyKnowsOf() throws IOException {
+        ByteBuffer unknown;
+        try (Window owner = Window.allocate(file, 1 << 16);
+                FileChannel channel = FileChannel.open(file)) {
+            owner.put(1 << 15, new byte[] {42}, 0, 1);
+            unknown = channel.map(FileChannel.MapMode.READ_ONLY, 0, 1 << 16);
+        }
+        assertTrue(Window.delete(file));
+        assertEquals(42, unknown.get(1 << 15));
     }
 
     @Test

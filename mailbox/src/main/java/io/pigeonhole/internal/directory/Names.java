@@ -40,9 +40,9 @@ public final class Names {
     }
 
     /** Precedes an open. A name's path is only computed, so that looking creates nothing: the rest is done here. */
-    static void prepare(Path path) {
+    public static void prepare(Path path) {
         Path named = located;
-        if (named != null && named.equals(path.getParent())) {
+        if (named != null && path.startsWith(named) && !path.equals(named)) {
             directory();
         }
     }

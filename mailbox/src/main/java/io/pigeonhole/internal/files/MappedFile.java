@@ -32,7 +32,7 @@ public final class MappedFile {
     private static final long RECLAIM_NANOS = 500_000_000;
 
     /** Openers read a file's header before they lock, so this much is never cut off. */
-    public static final int FIRST_PAGE = 4096;
+    private static final int FIRST_PAGE = 4096;
 
     private final Path path;
     private final Object key;

@@ -192,8 +192,10 @@ public final class LockFile implements AutoCloseable {
     private void giveUpChannel() throws IOException {
         stopUsing();
         if (isUsedElsewhereInJvm()) {
-            SpareChannels.add(use, channel);
-            forget();
+            if (SpareChannels.canAdd()) { // or it stays here, for this loader's next open
+                SpareChannels.add(use, channel);
+                forget();
+            }
             return;
         }
         forget();

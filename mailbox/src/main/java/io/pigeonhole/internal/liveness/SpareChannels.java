@@ -26,17 +26,22 @@ final class SpareChannels {
 
     private SpareChannels() {}
 
+    /** Whether the runtime has JMX. Without it a loader keeps its own spare channels, and so is not collected. */
+    static boolean canAdd() {
+        return ModuleLayer.boot().findModule("java.management").isPresent();
+    }
+
     static boolean exist() {
         return System.getProperty(NAME) != null;
     }
 
     static void add(Object use, FileChannel channel) throws IOException {
-        all().put(channel, use);
+        Registry.all().put(channel, use);
     }
 
     /** Hands over a channel that was added for an equal use, if there is one. */
     static @Nullable FileChannel take(Object use) throws IOException {
-        Map<FileChannel, Object> all = all();
+        Map<FileChannel, Object> all = Registry.all();
         for (FileChannel channel : List.copyOf(all.keySet())) {
             if (all.remove(channel, use)) {
                 return channel;
@@ -51,19 +56,22 @@ final class SpareChannels {
         }
     }
 
-    @SuppressWarnings("unchecked")
-    private static Map<FileChannel, Object> all() throws IOException {
-        try {
-            MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-            ObjectName name = new ObjectName(NAME);
-            if (!server.isRegistered(name)) {
-                var holder = new AbstractMap.SimpleImmutableEntry<>(NAME, new HashMap<>());
-                server.registerMBean(new StandardMBean(holder, Map.Entry.class), name);
-                System.setProperty(NAME, "registered");
+    /** A class of its own, because verifying it loads JMX. */
+    private static final class Registry {
+        @SuppressWarnings("unchecked")
+        static Map<FileChannel, Object> all() throws IOException {
+            try {
+                MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+                ObjectName name = new ObjectName(NAME);
+                if (!server.isRegistered(name)) {
+                    var holder = new AbstractMap.SimpleImmutableEntry<>(NAME, new HashMap<>());
+                    server.registerMBean(new StandardMBean(holder, Map.Entry.class), name);
+                    System.setProperty(NAME, "registered");
+                }
+                return (Map<FileChannel, Object>) server.getAttribute(name, "Value");
+            } catch (JMException e) {
+                throw new IOException("cannot share a descriptor with another class loader", e);
             }
-            return (Map<FileChannel, Object>) server.getAttribute(name, "Value");
-        } catch (JMException e) {
-            throw new IOException("cannot share a descriptor with another class loader", e);
         }
     }
 }

@@ -16,9 +16,26 @@ final class OwnerRegistration extends Registration {
         this.owner = owner;
     }
 
+    /** No thread watches for an owner: it looks when asked whether it is live, and otherwise learns from a peer. */
+    @Override
+    public void patrol() {
+        try {
+            if (fault == null && !ownership.isInPlace()) {
+                fault = "was deleted, renamed or replaced while in use; close it, and register it where it is now";
+                state.revoke(id);
+            }
+        } catch (IOException unreachable) {
+            // that proves nothing, and the lock still holds
+        }
+    }
+
     @Override
     public String whyEnded() {
-        return "was taken from this owner, which had lost its lock; never open, copy or delete a .window-locks file";
+        patrol(); // a peer that found the directory gone has only revoked the id
+        String found = fault;
+        return found != null
+                ? found
+                : "was taken from this owner, which had lost its lock; never open, copy or delete a .window-locks file";
     }
 
     @Override

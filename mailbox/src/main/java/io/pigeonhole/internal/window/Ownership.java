@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.files.Draft;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
@@ -15,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.List;
 import java.util.UUID;
 
 /** The right to change a window's files, which one process has at a time: allocating, registering and deleting. */
@@ -38,6 +38,7 @@ public final class Ownership implements AutoCloseable {
     }
 
     public static OpenWindow allocate(Path path, long byteSize) throws IOException {
+        Names.prepare(path);
         Path parent = path.toAbsolutePath().getParent();
         if (parent != null) {
             FileAccess.createPrivateDirectory(parent);
@@ -57,6 +58,7 @@ public final class Ownership implements AutoCloseable {
     }
 
     public static OpenWindow register(Path path) throws IOException {
+        Names.prepare(path);
         WindowFiles files = WindowFiles.resolve(path);
         sizeOfData(files); // refuse before putting anything beside it
         try (Ownership ownership = new Ownership(files)) {
@@ -87,10 +89,15 @@ public final class Ownership implements AutoCloseable {
         }
     }
 
+    /** If not, the path is free for another owner, and no peer can find this one. */
+    boolean isInPlace() throws IOException {
+        return owner.file.isAt(files.locks);
+    }
+
     /** Releases the lock, and leaves no files of what never became a window. */
     void giveUp() throws IOException {
         try (owner) {
-            if (owner.file.isAt(files.locks)) {
+            if (isInPlace()) {
                 Files.deleteIfExists(files.draft);
                 if (createdData) {
                     Files.deleteIfExists(files.data);
@@ -124,9 +131,6 @@ public final class Ownership implements AutoCloseable {
         OpenWindow window =
                 new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, this, owner));
         state.publish(id, byteSize, inode);
-        if (createdData && byteSize > MappedFile.FIRST_PAGE) {
-            state.markDisposable();
-        }
         handedOver = true;
         return window;
     }
@@ -136,11 +140,6 @@ public final class Ownership implements AutoCloseable {
         if (files.hasState()) {
             WindowState state = files.mapState();
             state.revoke(state.liveIdAcquire()); // a dead owner left its id
-            if (existed
-                    && state.isDisposable()
-                    && state.describes(Files.size(files.data), FileId.inodeOf(files.data))) {
-                boolean unused = owner.file.deleteIfUnused(List.of(files.data), files.data);
-            }
         } else if (Files.exists(files.data)) {
             throw new MailboxException(files.data + " is not a window, since " + files.state.getFileName()
                     + " is not beside it; if you mean to, delete it as a plain file");

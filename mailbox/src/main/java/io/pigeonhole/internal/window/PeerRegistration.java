@@ -77,6 +77,9 @@ public final class PeerRegistration extends Registration {
                 fault = "has no live owner: the process that held it has died";
             } else if (!data.isInPlace(byteSize) || !stateFile.isInPlace(WindowState.BYTES)) {
                 fault = "was " + Failures.REPLACED + " while in use";
+                if (!locks.isAt(files.locks) && !stateFile.isInPlace(0)) { // the directory has gone: tell everybody
+                    state.revoke(id);
+                }
             }
         } catch (IOException e) {
             fault = "cannot be watched: " + Failures.describe(e);
@@ -90,7 +93,7 @@ public final class PeerRegistration extends Registration {
     public String whyEnded() {
         long liveId = state.liveIdAcquire();
         if (liveId == WindowState.REVOKED) {
-            return "was revoked: its owner closed it, or it was deleted" + REMEDY;
+            return "was revoked: its owner closed it, or it was deleted or renamed" + REMEDY;
         }
         return liveId == id ? fault + REMEDY : "was registered again, so this handle is stale; get the new one";
     }

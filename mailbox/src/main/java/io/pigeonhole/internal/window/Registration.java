@@ -22,15 +22,6 @@ public abstract sealed class Registration implements Watched permits OwnerRegist
         return fault == null && state.liveIdAcquire() == id;
     }
 
-    /** A view outlives its window, so the data must outlive a delete. */
-    public final void markViewed() {
-        state.markViewed();
-    }
-
-    /** Looks for the faults that only a system call can find. An owner that can ask has none. */
-    @Override
-    public void patrol() {}
-
     /** Why it no longer stands, and the remedy. */
     public abstract String whyEnded();
 

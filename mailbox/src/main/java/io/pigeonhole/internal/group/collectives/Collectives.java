@@ -98,7 +98,7 @@ public final class Collectives {
         try {
             set.forEach(Window::close);
             meet(Signature.BARRIER, 0);
-            Window.delete(set.ownFile);
+            set.discardOwn();
             endpoint.resources.releaseClosedWindows();
         } catch (RuntimeException | Error e) {
             giveUp(e);

@@ -1,6 +1,9 @@
 package io.pigeonhole.internal.group.collectives;
 
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.window.Window;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.List;
@@ -13,7 +16,7 @@ final class WindowSet extends AbstractList<Window> implements RandomAccess {
     /** How many allocations succeeded before this one, which is the same on every rank. */
     final int serial;
 
-    final Path ownFile;
+    private final Path ownFile;
     private final List<Window> windows;
 
     WindowSet(Collectives owner, int serial, Path ownFile, List<Window> windows) {
@@ -21,6 +24,16 @@ final class WindowSet extends AbstractList<Window> implements RandomAccess {
         this.serial = serial;
         this.ownFile = ownFile;
         this.windows = windows;
+    }
+
+    /** Deletes this rank's window and returns its memory. Every rank has closed it, and is done with its views. */
+    void discardOwn() {
+        try {
+            MappedFile.deleteAndEmpty(ownFile);
+        } catch (IOException e) {
+            throw Failures.cannot("free the window", ownFile, e);
+        }
+        Window.delete(ownFile);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.pigeonhole.internal.group.membership;
 
+import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.internal.liveness.LockFile;
@@ -45,6 +47,7 @@ public final class GroupDirectory implements AutoCloseable {
 
     /** Takes the rank. It tries for a moment, as a last run may be removing the directory or probing the locks. */
     public static GroupDirectory enter(Path path, Member self) throws IOException {
+        Names.prepare(path);
         Backoff backoff = new Backoff().begin(PATIENCE_NANOS);
         while (true) {
             try {
@@ -149,12 +152,26 @@ public final class GroupDirectory implements AutoCloseable {
         try {
             List<Path> files = new ArrayList<>();
             if (locks.isAt(path.resolve(LOCKS))) {
+                deleteMailboxes();
                 files.addAll(filesOf(member -> true));
                 files.add(path.resolve(LOCKS));
             }
             return files.iterator();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Unlike unlinking their files, this returns their memory. A window's must stay, as a view may outlive the group. */
+    private void deleteMailboxes() throws IOException {
+        for (Path entry : list(path)) {
+            if (Member.owning(entry) != null && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                try {
+                    Mailbox.delete(entry);
+                } catch (MailboxException watchedOrDamaged) {
+                    // its files are unlinked with the rest
+                }
+            }
         }
     }
 
