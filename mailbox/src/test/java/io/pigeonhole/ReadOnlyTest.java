@@ -46,6 +46,7 @@ class ReadOnlyTest extends MailboxFixture {
     @ParameterizedTest
     @ValueSource(strings = {"mailbox", "window", "group"})
     void whatIsCreatedUnderANamesPathStillRefusesAnotherUsersDirectory(String kind) {
+        String[] unused = user(61002, 61002); // skips unless this is root
         shell(temp, "mkdir -m 777 home && chown 61002 home");
         ProcessBuilder creator = java(new String[0], Creator.class, kind);
         creator.environment().put("PIGEONHOLE_DIR", temp.resolve("home").toString());
