@@ -42,12 +42,16 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
     }
 
     /**
-     * Copies a message into the batch. The offset is absolute: the buffer's position is neither used nor moved.
+     * Copies a message from a buffer into the batch.
      *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload; its position is neither used nor moved
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
      * @return the position that the message will have once the batch is committed. In a batch that is dropped it
      *     means nothing
-     * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened
-     *     for. The batch stays open, without the message
+     * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened for
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
      * @throws IllegalStateException if the batch has ended, or has an open claim
      */
     public long add(int tag, ByteBuffer src, int offset, int length) {
@@ -55,33 +59,57 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
         int at = take(tag, length);
         try {
             return writer.commit(tag, copy(at, src, offset, length), length);
-        } catch (Error e) {
+        } catch (StackOverflowError e) {
             open = false;
             guard.abandoned = guard.busy;
             throw e;
         }
     }
 
-    /** As {@link #add(int, ByteBuffer, int, int)}, from an array. */
+    /**
+     * Copies a message from an array into the batch.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the position that the message will have once the batch is committed. In a batch that is dropped it
+     *     means nothing
+     * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened for
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if the batch has ended, or has an open claim
+     */
     public long add(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
         int at = take(tag, length);
         try {
             return writer.commit(tag, copy(at, src, offset, length), length);
-        } catch (Error e) {
+        } catch (StackOverflowError e) {
             open = false;
             guard.abandoned = guard.busy;
             throw e;
         }
     }
 
-    /** As {@link #add(int, ByteBuffer, int, int)}, from an Agrona buffer. */
+    /**
+     * Copies a message from an Agrona buffer into the batch.
+     *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param src holds the payload
+     * @param offset where the payload starts in {@code src}
+     * @param length the payload's size in bytes
+     * @return the position that the message will have once the batch is committed. In a batch that is dropped it
+     *     means nothing
+     * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened for
+     * @throws IndexOutOfBoundsException if the range is not within {@code src}
+     * @throws IllegalStateException if the batch has ended, or has an open claim
+     */
     public long add(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = take(tag, length);
         try {
             return writer.commit(tag, copy(at, src, offset, length), length);
-        } catch (Error e) {
+        } catch (StackOverflowError e) {
             open = false;
             guard.abandoned = guard.busy;
             throw e;
@@ -92,6 +120,8 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
      * Takes room to write the next message in place. Committing the claim adds the message to the batch, and closing it
      * uncommitted leaves the message out. Either way it counts as one message of {@code maxLength} bytes.
      *
+     * @param tag from 0 to {@link Sender#MAX_TAG}; its meaning is yours
+     * @param maxLength the most bytes that will be written
      * @return this batch's one reused claim
      * @throws IllegalArgumentException as {@link #add(int, ByteBuffer, int, int)} does
      * @throws IllegalStateException if the batch has ended, or has an open claim

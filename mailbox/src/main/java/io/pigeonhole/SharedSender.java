@@ -22,6 +22,9 @@ public final class SharedSender implements AutoCloseable {
     private final Sender sender;
     private final AtomicLong refusals = new AtomicLong();
 
+    /** Held for one copy. It is a monitor, which no overflow of the stack can leave locked. */
+    private final Object copying = new Object();
+
     /** Its holder looks for room, and the other waiters are parked behind it. */
     private final ReentrantLock turn = new ReentrantLock(true);
 
@@ -245,19 +248,25 @@ public final class SharedSender implements AutoCloseable {
         }
     }
 
-    private synchronized long write(int tag, ByteBuffer src, int offset, int length, boolean hasTurn) {
+    private long write(int tag, ByteBuffer src, int offset, int length, boolean hasTurn) {
         SendChecks.checkRange(src, offset, length);
-        return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+        synchronized (copying) {
+            return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+        }
     }
 
-    private synchronized long write(int tag, byte[] src, int offset, int length, boolean hasTurn) {
+    private long write(int tag, byte[] src, int offset, int length, boolean hasTurn) {
         SendChecks.checkRange(src, offset, length);
-        return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+        synchronized (copying) {
+            return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+        }
     }
 
-    private synchronized long write(int tag, DirectBuffer src, int offset, int length, boolean hasTurn) {
+    private long write(int tag, DirectBuffer src, int offset, int length, boolean hasTurn) {
         SendChecks.checkRange(src, offset, length);
-        return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+        synchronized (copying) {
+            return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+        }
     }
 
     /** Also true for a send that the sender will refuse with an error, which should not wait. */

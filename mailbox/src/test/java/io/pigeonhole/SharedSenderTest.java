@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.testing.Await;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -91,5 +92,34 @@ class SharedSenderTest extends MailboxFixture {
         }
         assertEquals(List.of(1, 2, 3), tags.subList(sent - 8, tags.size()));
         assertTrue(large.join() < second.join() && second.join() < third.join());
+    }
+
+    @Test
+    void aCallerThatSynchronizesOnTheSenderHoldsNoOtherThreadUp() throws InterruptedException {
+        SharedSender sender = SharedSender.of(mailbox.sender());
+        synchronized (sender) {
+            var other = new Background<>(() -> sender.send(new byte[1]));
+            Await.until("the other thread has sent", () -> !other.thread.isAlive());
+            assertTrue(other.join() < sender.send(new byte[1]));
+        }
+    }
+
+    @Test
+    void anInterruptedWaiterLeavesTheQueueAndACloseEndsAllThatRemain() {
+        Sender plain = mailbox.sender();
+        fill(plain);
+        SharedSender sender = SharedSender.of(plain);
+        List<Background<Long>> waiters = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            waiters.add(new Background<>(() -> sender.send(new byte[1])).awaitParked());
+        }
+        for (Background<Long> waiter : List.of(waiters.get(1), waiters.get(0))) {
+            waiter.thread.interrupt();
+            assertFails(MailboxException.class, waiter::join, "interrupted");
+        }
+        sender.close();
+        for (Background<Long> waiter : waiters.subList(2, 4)) {
+            assertFails(IllegalStateException.class, waiter::join, "closed");
+        }
     }
 }
