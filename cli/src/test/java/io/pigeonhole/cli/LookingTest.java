@@ -82,6 +82,26 @@ class LookingTest extends CommandFixture {
     }
 
     @Test
+    void lookingCreatesNothing() throws IOException {
+        Files.delete(boxes);
+        pigeonhole("list").says(0, "no mailboxes");
+        for (String command : List.of("stat", "peek", "skip", "rm")) {
+            pigeonhole(command, "orders").says(5, "no mailbox");
+        }
+        assertFalse(Files.exists(boxes));
+    }
+
+    @Test
+    void lookingNeedsOnlyReadPermission() {
+        leave("gateway", "hello");
+        String readOnly = "chmod -R a-w boxes; [ $(id -u) = 0 ] && set -- setpriv --bounding-set=-dac_override \"$@\";"
+                + " \"$@\"; code=$?; chmod -R u+w boxes; exit $code";
+        assertContains(shell(readOnly, "list").succeeds().rows().get(1), "orders absent");
+        assertContains(shell(readOnly, "stat", "orders").succeeds().out, "gateway");
+        assertContains(shell(readOnly, "peek", "orders").succeeds().out, "hello");
+    }
+
+    @Test
     void watchStopsAtItsCount() {
         leave("gateway", "a");
 
