@@ -9,4 +9,6 @@ module io.pigeonhole.layout {
             io.pigeonhole;
     exports io.pigeonhole.protocol to
             io.pigeonhole;
+    exports io.pigeonhole.protocol.topic to
+            io.pigeonhole;
 }

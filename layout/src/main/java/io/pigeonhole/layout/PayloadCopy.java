@@ -43,6 +43,19 @@ public final class PayloadCopy {
         }
     }
 
+    /** Copies between regions, both offsets on a line. A short payload takes the rest of its line with it. */
+    public static void copy(Region to, int at, Region src, int offset, int length) {
+        if (length > Frame.LINE_PAYLOAD) {
+            to.putBytes(at, src, offset, length);
+            return;
+        }
+        int first = Region.word(Objects.checkIndex(at, to.capacity() - Frame.LINE_PAYLOAD));
+        int from = Region.word(Objects.checkIndex(offset, src.capacity() - Frame.LINE_PAYLOAD));
+        for (int i = 0; i < Frame.LINE_PAYLOAD / Long.BYTES; i++) {
+            to.putWord(first + i, src.getWord(from + i));
+        }
+    }
+
     private static boolean isShort(int length) {
         return length >= Long.BYTES && length <= Frame.LINE_PAYLOAD;
     }

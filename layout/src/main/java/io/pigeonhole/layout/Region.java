@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // a finally block would add only bytecodes, which count against inlining
-public sealed class Region permits Ring, SlotState, Signals {
+public sealed class Region permits Ring, SlotState, Signals, Mark, Seat, SeatTable, TopicSignals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
 
     /** Declared as such so that the JIT knows its type. */
@@ -159,6 +159,17 @@ public sealed class Region permits Ring, SlotState, Signals {
     final void putRaw(int offset, @Nullable Object base, long from, int length) {
         Raw.copy(base, from, address + offset, length);
         Reference.reachabilityFence(this);
+    }
+
+    /** Copies from another region. */
+    final void putBytes(int offset, Region src, int srcOffset, int length) {
+        if (RAW) {
+            Objects.checkFromIndexSize(offset, length, capacity);
+            putRaw(offset, null, src.address + Objects.checkFromIndexSize(srcOffset, length, src.capacity), length);
+            Reference.reachabilityFence(src);
+        } else {
+            buffer.put(offset, src.buffer, srcOffset, length);
+        }
     }
 
     /** The index of the word at an offset. Like that of any ordered or atomic access, it must be a multiple of 8. */
