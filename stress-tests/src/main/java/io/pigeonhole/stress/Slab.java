@@ -9,9 +9,9 @@ import java.util.function.Consumer;
 /** Direct memory for states, which come by the million: too fast for an allocation each. */
 final class Slab {
     /** Memory is reused in turn, so this must hold all the {@link Harness#LIVE_STATES} at once. */
-    private static final int BYTES = Harness.LIVE_STATES * 8192;
+    private static final int BYTES = Harness.LIVE_STATES * 16384;
 
-    private static final byte[] ZEROS = new byte[4096];
+    private static final byte[] ZEROS = new byte[12288];
     private static final ThreadLocal<ByteBuffer> SLABS =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BYTES).alignedSlice(LINE));
 

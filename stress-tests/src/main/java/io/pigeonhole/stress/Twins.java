@@ -8,9 +8,13 @@ import java.util.Set;
 final class Twins {
     /** By simple name, as marked in docs/memory-ordering.md. */
     static final Set<String> EXPOSED_ON_X86 = Set.of(
+            "CheckBeforeCopy",
             "EpochFirst",
             "HandledFirst",
             "LoadThenStore",
+            "NoIntent",
+            "NoPublisherFence",
+            "NoRecheck",
             "NoSafepoint",
             "NoSecondLook",
             "NoSenderFence",

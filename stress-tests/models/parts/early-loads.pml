@@ -1,0 +1,33 @@
+/*
+ * Adds to memory.pml loads that pass earlier loads. A load may be made as early as the reader's last acquire or fence,
+ * so it finds either what the word holds now, or what it held then. Two loads of one word keep their order.
+ *
+ * The model defines WRITER_OF(word). Readers are numbered as writers are.
+ */
+typedef View { byte of[WORDS + 1] }
+View view[WRITERS];
+hidden byte each;
+
+inline loadLoadFence(who, wanted) {
+    d_step {
+        for (each : 1 .. WORDS) {
+            view[who].of[each] = ((wanted) && WRITER_OF(each) != who -> memory[each] : view[who].of[each])
+        }
+        skip
+    }
+}
+
+inline load(who, address, into, isAcquire) {
+    atomic {
+        if
+        :: view[who].of[address] != memory[address]
+        :: view[who].of[address] = memory[address]
+        fi;
+        into = view[who].of[address];
+        loadLoadFence(who, isAcquire)
+    }
+}
+
+inline fence(who, wanted) {
+    atomic { fullFence(who, wanted); loadLoadFence(who, wanted) }
+}
