@@ -4,14 +4,14 @@
  *
  * The model defines WRITER_OF(word). Readers are numbered as writers are.
  */
-typedef View { byte of[WORDS + 1] }
+typedef View { byte cell[WORDS + 1] }
 View view[WRITERS];
 hidden byte each;
 
 inline loadLoadFence(who, wanted) {
     d_step {
         for (each : 1 .. WORDS) {
-            view[who].of[each] = ((wanted) && WRITER_OF(each) != who -> memory[each] : view[who].of[each])
+            view[who].cell[each] = ((wanted) && WRITER_OF(each) != who -> memory[each] : view[who].cell[each])
         }
         skip
     }
@@ -20,10 +20,10 @@ inline loadLoadFence(who, wanted) {
 inline load(who, address, into, isAcquire) {
     atomic {
         if
-        :: view[who].of[address] != memory[address]
-        :: view[who].of[address] = memory[address]
+        :: view[who].cell[address] != memory[address]
+        :: view[who].cell[address] = memory[address]
         fi;
-        into = view[who].of[address];
+        into = view[who].cell[address];
         loadLoadFence(who, isAcquire)
     }
 }
