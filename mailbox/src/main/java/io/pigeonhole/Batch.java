@@ -1,8 +1,8 @@
 package io.pigeonhole;
 
-import static io.pigeonhole.SendChecks.checkRange;
+import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
-import io.pigeonhole.layout.PayloadCopy;
+import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.BatchWriter;
 import java.nio.ByteBuffer;
@@ -11,7 +11,8 @@ import org.agrona.DirectBuffer;
 /**
  * Several messages that arrive all or not at all, even if the sender dies. The receiver sees nothing until
  * {@link #commit}, and then handles them as ordinary messages, in order. {@link #close} drops a batch that was not
- * committed. A batch belongs to the thread that is using its sender.
+ * committed. If an {@code add} throws, its message is left out and the batch stays open, so let the exception close the
+ * batch unless the rest make sense without it. A batch belongs to the thread that is using its sender.
  *
  * <pre>{@code
  * try (Batch batch = sender.batch(2, bid.length + ask.length, timeout)) {
@@ -21,22 +22,17 @@ import org.agrona.DirectBuffer;
  * }
  * }</pre>
  */
-public final class Batch implements AutoCloseable {
+public final class Batch extends PayloadWriter implements AutoCloseable {
     private final Sender sender;
     private final BatchWriter writer;
-    private final Ring ring;
-    private final ByteBuffer ringForAgrona;
-    private final Claim claim;
     private boolean open;
     private int messagesLeft;
     private int bytesLeft;
 
     Batch(Sender sender, BatchWriter writer, Ring ring) {
+        super(ring);
         this.sender = sender;
         this.writer = writer;
-        this.ring = ring;
-        this.ringForAgrona = ring.view(0, ring.capacity());
-        this.claim = new Claim(new OwnClaim(), ring);
     }
 
     /** Returns whether the slot had room. */
@@ -50,46 +46,29 @@ public final class Batch implements AutoCloseable {
     /**
      * Copies a message into the batch. The offset is absolute: the buffer's position is neither used nor moved.
      *
-     * @return the position that the message will have once the batch is committed
+     * @return the position that the message will have once the batch is committed. In a batch that is dropped it
+     *     means nothing
      * @throws IllegalArgumentException if the tag is out of range, or the message is more than the batch was opened
      *     for. The batch stays open, without the message
      * @throws IllegalStateException if the batch has ended, or has an open claim
      */
     public long add(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        int at = take(tag, length);
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            writer.skip(length);
-            throw e;
-        }
+        copy(take(tag, length), src, offset, length);
         return writer.commit(tag, length, length);
     }
 
     /** As {@link #add(int, ByteBuffer, int, int)}, from an array. */
     public long add(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
-        int at = take(tag, length);
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            writer.skip(length);
-            throw e;
-        }
+        copy(take(tag, length), src, offset, length);
         return writer.commit(tag, length, length);
     }
 
     /** As {@link #add(int, ByteBuffer, int, int)}, from an Agrona buffer. */
     public long add(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        int at = take(tag, length);
-        try {
-            src.getBytes(offset, ringForAgrona, at, length);
-        } catch (RuntimeException | Error e) {
-            writer.skip(length);
-            throw e;
-        }
+        copy(take(tag, length), src, offset, length);
         return writer.commit(tag, length, length);
     }
 
@@ -108,7 +87,8 @@ public final class Batch implements AutoCloseable {
     /**
      * Sends every message that was added, and ends the batch.
      *
-     * @return the last message's position, for {@link Sender#awaitHandled}, or 0 if the batch has no message
+     * @return the last message's position, for {@link Sender#awaitHandled}. A batch with no message returns 0,
+     *     which is not a position
      * @throws IllegalStateException if the batch has ended, or has an open claim
      */
     public long commit() {
@@ -163,15 +143,13 @@ public final class Batch implements AutoCloseable {
                                 + (length < 0 ? "" : "; open it with a larger maxBytes"));
     }
 
-    private final class OwnClaim implements Claim.Owner {
-        @Override
-        public long commit(int tag, int length, int claimedLength) {
-            return writer.commit(tag, length, claimedLength);
-        }
+    @Override
+    long commit(int tag, int length, int claimedLength) {
+        return writer.commit(tag, length, claimedLength);
+    }
 
-        @Override
-        public void abort(int claimedLength) {
-            writer.skip(claimedLength);
-        }
+    @Override
+    void abort(int claimedLength) {
+        writer.skip(claimedLength);
     }
 }

@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaModifier.FINAL;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -50,12 +51,15 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.window")
                 .layer("liveness")
                 .definedBy("io.pigeonhole.internal.liveness")
+                .layer("directory")
+                .definedBy("io.pigeonhole.internal.directory")
                 .layer("mailbox internals")
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
                 .definedBy(ERRORS)
                 .layer("mailbox")
-                .definedBy(resideInAPackage("io.pigeonhole").and(not(ERRORS)))
+                .definedBy(resideInAnyPackage("io.pigeonhole", "io.pigeonhole.internal.message")
+                        .and(not(ERRORS)))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
@@ -75,9 +79,11 @@ class ImportRulesTest {
                 .whereLayer("files")
                 .mayOnlyAccessLayers("waiting", "errors", "layout")
                 .whereLayer("bell")
-                .mayOnlyAccessLayers("files")
+                .mayOnlyAccessLayers("files", "waiting", "errors")
                 .whereLayer("liveness")
                 .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
+                .whereLayer("directory")
+                .mayOnlyAccessLayers("liveness", "waiting", "files", "errors", "layout")
                 .whereLayer("mailbox internals")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
@@ -91,13 +97,15 @@ class ImportRulesTest {
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting")
+                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
-        return Stream.concat(Stream.of("liveness", "bell", "waiting", "files", "errors", "layout"), Stream.of(layers))
+        return Stream.concat(
+                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "layout"),
+                        Stream.of(layers))
                 .toArray(String[]::new);
     }
 
