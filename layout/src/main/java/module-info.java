@@ -7,6 +7,8 @@ module io.pigeonhole.layout {
 
     exports io.pigeonhole.layout to
             io.pigeonhole;
+    exports io.pigeonhole.protocol.call to
+            io.pigeonhole;
     exports io.pigeonhole.protocol to
             io.pigeonhole;
 }

@@ -22,24 +22,24 @@ public final class PayloadCopy {
 
     private PayloadCopy() {}
 
-    public static void copy(Ring ring, int at, byte[] src, int offset, int length) {
+    public static void copy(Region region, int at, byte[] src, int offset, int length) {
         if (RAW) {
-            copyRaw(ring, at, src, Raw.ARRAY_BASE + offset, length);
+            copyRaw(region, at, src, Raw.ARRAY_BASE + offset, length);
         } else if (isShort(length) && offset <= MAX_FROM) {
-            copyWords(ring, Region.word(at), src, offset & MAX_FROM, length);
+            copyWords(region, Region.word(at), src, offset & MAX_FROM, length);
         } else {
-            ring.putBytes(at, src, offset, length);
+            region.putBytes(at, src, offset, length);
         }
     }
 
-    public static void copy(Ring ring, int at, ByteBuffer src, int offset, int length) {
+    public static void copy(Region region, int at, ByteBuffer src, int offset, int length) {
         if (RAW && Raw.ownsItsMemory(src)) {
-            copyRaw(ring, at, Raw.baseOf(src), Raw.addressOf(src) + offset, length);
+            copyRaw(region, at, Raw.baseOf(src), Raw.addressOf(src) + offset, length);
             Reference.reachabilityFence(src);
         } else if (!RAW && isShort(length) && offset <= MAX_FROM) {
-            copyWords(ring, Region.word(at), src, offset & MAX_FROM, length);
+            copyWords(region, Region.word(at), src, offset & MAX_FROM, length);
         } else {
-            ring.putBytes(at, src, offset, length);
+            region.putBytes(at, src, offset, length);
         }
     }
 
@@ -47,36 +47,36 @@ public final class PayloadCopy {
         return length >= Long.BYTES && length <= Frame.LINE_PAYLOAD;
     }
 
-    private static void copyRaw(Ring ring, int at, @Nullable Object base, long from, int length) {
-        Objects.checkIndex(at + length, ring.capacity()); // two threads that misuse one sender can confuse its writer
+    private static void copyRaw(Region region, int at, @Nullable Object base, long from, int length) {
+        Objects.checkIndex(at + length, region.capacity()); // two threads that misuse one sender can confuse its writer
         if (isShort(length)) {
-            copyWords(ring, Region.word(at), base, from, length);
+            copyWords(region, Region.word(at), base, from, length);
         } else {
-            ring.putRaw(at, base, from, length);
+            region.putRaw(at, base, from, length);
         }
     }
 
     /** Copies to the word at an index: a run of words for each binary digit of the length, then odd bytes and zeros. */
-    private static void copyWords(Ring ring, int to, @Nullable Object src, long from, int length) {
+    private static void copyWords(Region region, int to, @Nullable Object src, long from, int length) {
         int done = 0;
         if ((length & 32) != 0) {
-            ring.putWord(to, word(src, from, 0));
-            ring.putWord(to + 1, word(src, from, 8));
-            ring.putWord(to + 2, word(src, from, 16));
-            ring.putWord(to + 3, word(src, from, 24));
+            region.putWord(to, word(src, from, 0));
+            region.putWord(to + 1, word(src, from, 8));
+            region.putWord(to + 2, word(src, from, 16));
+            region.putWord(to + 3, word(src, from, 24));
             done = 4;
         }
         if ((length & 16) != 0) {
-            ring.putWord(to + done, word(src, from, 8 * done));
-            ring.putWord(to + done + 1, word(src, from, 8 * done + 8));
+            region.putWord(to + done, word(src, from, 8 * done));
+            region.putWord(to + done + 1, word(src, from, 8 * done + 8));
             done += 2;
         }
         if ((length & 8) != 0) {
-            ring.putWord(to + done, word(src, from, 8 * done));
+            region.putWord(to + done, word(src, from, 8 * done));
         }
         if ((length & 7) != 0) {
             int surplusBits = 64 - 8 * (length & 7); // the source may end with the payload, so its last word overlaps
-            ring.putWord(to + (length >>> 3), word(src, from, length - 8) >>> surplusBits);
+            region.putWord(to + (length >>> 3), word(src, from, length - 8) >>> surplusBits);
         }
     }
 
