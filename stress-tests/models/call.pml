@@ -8,7 +8,7 @@
 
 mtype = {
     request_release, answer_release, take_fence, take_recheck, withdraw_cas, withdraw_reads_record, withdraw_recheck,
-    let_go_release, held_wait, joiner_withdraws, successor_drops, successor_cas, successor_drops_withdrawn, kept_once,
+    let_go_release, held_wait, joiner_withdraws, successor_drops, successor_cas, drops_withdrawn, kept_once,
     caller_sleep_fence, caller_sleep_look, ring_fence, ring_caller
 }
 
@@ -54,14 +54,16 @@ bit bell, resting;
 /* A successor takes a lock, so it comes after every store that was made. Any that still wait may be lost. */
 inline callerMayDie() {
     if
-    :: callerDeaths < CALLER_DEATHS -> callerDeaths++; loseStores(CALLER); mine = 0; goto join
+    :: callerDeaths < CALLER_DEATHS -> callerDeaths++; d_step { loseStores(CALLER) }; mine = 0; goto join
     :: true
     fi
 }
 
 inline responderMayDie() {
     if
-    :: responderDeaths < RESPONDER_DEATHS -> responderDeaths++; loseStores(RESPONDER); found = 0; call = 0; goto attach
+    :: responderDeaths < RESPONDER_DEATHS ->
+        d_step { responderDeaths++; loseStores(RESPONDER); found = 0; call = 0 };
+        goto attach
     :: true
     fi
 }
@@ -161,7 +163,7 @@ attach:
         if
         :: memory[TAKEN] == 0 -> found = 0; goto look
         :: memory[TAKEN] != 0 && ON(successor_drops) && AS(found, REQUEST) == memory[TAKEN] &&
-               (KIND(found) == REQUEST || KIND(found) == WITHDRAWN && ON(successor_drops_withdrawn))
+               (KIND(found) == REQUEST || KIND(found) == WITHDRAWN && ON(drops_withdrawn))
         :: else -> goto letGo
         fi
     };
