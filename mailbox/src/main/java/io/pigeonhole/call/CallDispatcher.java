@@ -1,0 +1,178 @@
+package io.pigeonhole.call;
+
+import io.pigeonhole.internal.call.Room;
+import io.pigeonhole.internal.call.ServiceFiles;
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.liveness.Guarded;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.internal.waiting.bell.Bell;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
+import io.pigeonhole.protocol.Sweep;
+import io.pigeonhole.protocol.call.CellResponder;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a handler on the calls that a sweep finds, and attaches cells as callers allocate them. */
+final class CallDispatcher implements Guarded, Sleeper.Source<CallHandler> {
+    private static final int NONE = -1;
+
+    final CloseGuard guard;
+    final ServiceFiles files;
+    private final ReceiverAttachment<ServiceFiles> attachment;
+    private final Sweep<CellResponder> sweep;
+    private final @Nullable CellServer[] servers;
+    private final Room aside;
+    private long changes;
+
+    /** The cell whose call is in the handler. */
+    private int inHand = NONE;
+
+    CallDispatcher(ReceiverAttachment<ServiceFiles> attachment) {
+        this.attachment = attachment;
+        this.files = attachment.files;
+        this.sweep = new Sweep<>(attachment.flag);
+        this.servers = new CellServer[files.geometry.callers()];
+        this.aside = Room.aside(files.geometry.maxMessageBytes());
+        this.guard = new CloseGuard(
+                this, " was called from inside a handler or from two threads; let the first call return");
+    }
+
+    /** Serves each caller that has a request, once. */
+    int pollOnce(CallHandler handler) {
+        CellResponder cell = sweep.beginShort(changes);
+        if (cell == null) {
+            return pollAll(handler);
+        }
+        CellServer server = serverOf(cell); // before the look, as all that follows it delays the reply
+        if (cell.take()) {
+            serve(server, handler);
+            return 1;
+        }
+        cell.watch();
+        return 0;
+    }
+
+    private int pollAll(CallHandler handler) {
+        if (hasChanges()) {
+            attachNewCells();
+        }
+        CellResponder last = sweep.begin();
+        if (last == null || guard.isClosed()) {
+            return 0;
+        }
+        int served = 0;
+        CellResponder cell = last;
+        do {
+            cell = sweep.after(cell);
+            if (cell.take()) {
+                sweep.serve(cell);
+                serve(serverOf(cell), handler);
+                served++;
+            }
+        } while (cell != last && !guard.isClosed());
+        return served;
+    }
+
+    private void serve(CellServer server, CallHandler handler) {
+        inHand = server.steps.slot();
+        try {
+            server.serve(handler);
+        } finally {
+            inHand = NONE;
+        }
+        sweep.countHandled(1);
+    }
+
+    long keep() {
+        if (!guard.isInside() || inHand == NONE) {
+            throw new IllegalStateException("only a handler can keep a call, on the thread that polls " + this);
+        }
+        return Objects.requireNonNull(servers[inHand]).keep();
+    }
+
+    /** The cell of a kept call, or null if its caller no longer waits for it. */
+    @Nullable
+    CellServer keeperOf(long ticket) {
+        attachment.checkCurrent();
+        int index = CellServer.cellOf(ticket);
+        CellServer server = index < servers.length ? servers[index] : null;
+        return server != null && server.isKeeping(ticket) ? server : null;
+    }
+
+    /** Also drops, in each new cell, the call that the last responder left unanswered. */
+    void attachNewCells() {
+        long seen = files.signals.changesAcquire();
+        attachment.checkCurrent();
+        try {
+            for (int index = 0; index < servers.length; index++) {
+                if (servers[index] == null && files.state(index).epochAcquire() != 0) {
+                    CellServer server = new CellServer(files, index, aside);
+                    servers[index] = server;
+                    sweep.add(server.steps);
+                }
+            }
+        } catch (IOException e) {
+            throw files.directory.failure("map a cell of", e);
+        }
+        changes = seen;
+    }
+
+    @Override
+    public int poll(CallHandler handler) {
+        int served = pollOnce(handler);
+        if (served == 0) {
+            guard.checkOpen();
+        }
+        return served;
+    }
+
+    @Override
+    public boolean announceSleep() {
+        return sweep.announceSleep();
+    }
+
+    /** The bit of a cell that is not attached yet was lowered with no look at it, hence the test for changes. */
+    @Override
+    public boolean trySleep() {
+        return sweep.trySleep() && !hasChanges();
+    }
+
+    @Override
+    public void lookAtAll() {
+        sweep.lookAtAll();
+    }
+
+    @Override
+    public Bell bindBell() throws IOException {
+        return attachment.bindBell();
+    }
+
+    @Override
+    public void wake() {
+        attachment.wake();
+    }
+
+    @Override
+    public void release() {
+        for (CellServer server : servers) {
+            if (server != null) {
+                server.close();
+            }
+        }
+        attachment.release();
+    }
+
+    @Override
+    public String toString() {
+        return attachment.toString();
+    }
+
+    private boolean hasChanges() {
+        return files.signals.changesAcquire() != changes;
+    }
+
+    private CellServer serverOf(CellResponder cell) {
+        return Objects.requireNonNull(servers[cell.slot()]);
+    }
+}

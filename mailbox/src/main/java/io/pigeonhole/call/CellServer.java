@@ -1,0 +1,144 @@
+package io.pigeonhole.call;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pigeonhole.Message;
+import io.pigeonhole.internal.call.Room;
+import io.pigeonhole.internal.call.ServiceFiles;
+import io.pigeonhole.internal.message.ClaimOwner;
+import io.pigeonhole.internal.message.ClaimView;
+import io.pigeonhole.internal.message.MessageView;
+import io.pigeonhole.internal.waiting.bell.BellPull;
+import io.pigeonhole.layout.CallFrame;
+import io.pigeonhole.layout.Cell;
+import io.pigeonhole.layout.CellState;
+import io.pigeonhole.layout.PayloadCopy;
+import io.pigeonhole.layout.ServiceGeometry;
+import io.pigeonhole.protocol.call.CellResponder;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CodingErrorAction;
+
+/** Shows one cell's requests to a handler, and puts the answers in their place. Running it rings the caller's bell. */
+final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
+    final CellResponder steps;
+    private final ServiceFiles files;
+    private final Cell cell;
+    private final CellState state;
+    private final BellPull bell;
+    private final MessageView request;
+    private final ClaimView reply;
+    private final ByteBuffer replyBytes;
+    private boolean kept;
+
+    /** Takes the room in which a handler builds its reply, which all the cells share. */
+    CellServer(ServiceFiles files, int index, Room aside) throws IOException {
+        this.files = files;
+        this.cell = files.cell(index);
+        this.state = files.state(index);
+        this.bell = new BellPull(files.bellOf(index));
+        this.steps = new CellResponder(index, cell, state, this);
+        this.request = new MessageView(
+                steps,
+                cell,
+                "a request is valid only inside its handler, until the reply's commit",
+                "a call cannot be deferred; answer it later through Responder.keep()");
+        this.reply = new ClaimView(this, aside.memory());
+        this.replyBytes = aside.buffer();
+    }
+
+    /** Runs the handler on the call that was just taken. */
+    void serve(CallHandler handler) {
+        Message message = request.open(steps.requestOffset(), steps.requestSize());
+        kept = false;
+        try {
+            handler.onCall(message, reply.open(0, 0, cell.maxMessageBytes()));
+            if (steps.isHolding() && !kept) {
+                steps.answer(CallFrame.REPLY, 0);
+            }
+        } catch (Throwable e) {
+            if (!failBy(e)) {
+                throw e;
+            }
+        } finally {
+            request.close();
+            reply.close();
+        }
+    }
+
+    /** Leaves the call in hand unanswered when its handler returns, and returns its ticket. */
+    long keep() {
+        if (!steps.isHolding()) {
+            throw new IllegalStateException("the call has been answered, so it cannot be kept");
+        }
+        kept = true;
+        reply.close();
+        return ticket();
+    }
+
+    static int cellOf(long ticket) {
+        return Math.floorMod(ticket, ServiceGeometry.MAX_CALLERS);
+    }
+
+    /** Whether the call of this ticket is kept, and its caller still waits. */
+    boolean isKeeping(long ticket) {
+        return kept && ticket == ticket() && steps.isAwaited();
+    }
+
+    @Override
+    public long commit(int tag, int length, int claimedLength) {
+        return answer(CallFrame.REPLY, replyBytes, length);
+    }
+
+    /** No commit is an empty reply, which follows the handler. */
+    @Override
+    public void abort(int claimedLength) {}
+
+    @Override
+    public String limit() {
+        return files.limit("reply");
+    }
+
+    long answer(int kind, ByteBuffer payload, int length) {
+        PayloadCopy.copy(cell, steps.answerOffset(length), payload, 0, length);
+        steps.answer(kind, length);
+        request.close();
+        return steps.position();
+    }
+
+    /** Fails the call with as much of the text as fits, in whole characters. */
+    void fail(String text) {
+        ByteBuffer bytes = ByteBuffer.allocate(ServiceGeometry.MAX_FAILURE_BYTES);
+        UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE).encode(CharBuffer.wrap(text), bytes, true);
+        answer(CallFrame.FAILED, bytes, bytes.position());
+    }
+
+    @Override
+    public void run() {
+        bell.ring(state.epochAcquire());
+    }
+
+    @Override
+    public void close() {
+        bell.close();
+    }
+
+    /** Returns whether telling the caller is enough. */
+    private boolean failBy(Throwable thrown) {
+        if (!steps.isHolding()) {
+            return false;
+        }
+        String text = thrown.getClass().getName();
+        try {
+            text = thrown.toString();
+        } finally {
+            fail(text);
+        }
+        return thrown instanceof Exception;
+    }
+
+    private long ticket() {
+        return steps.position() * ServiceGeometry.MAX_CALLERS + steps.slot();
+    }
+}
