@@ -116,7 +116,7 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     public Bell bindBell() throws IOException {
         attachment.files.checkInPlace();
         attachment.checkCurrent();
-        return Bell.bind(attachment.files.directory.bell, attachment.files.directory.slots);
+        return Bell.bind(attachment.files.directory.bell, attachment.files.directory.file);
     }
 
     /** Whether a peer has joined or left since the last poll. */
