@@ -6,6 +6,7 @@ module io.pigeonhole {
     requires static org.jspecify;
 
     exports io.pigeonhole;
+    exports io.pigeonhole.call;
     exports io.pigeonhole.window;
     exports io.pigeonhole.agrona;
     exports io.pigeonhole.group;

@@ -23,6 +23,11 @@ public final class Claim implements AutoCloseable {
         abstract long commit(int tag, int length, int claimedLength);
 
         abstract void abort(int claimedLength);
+
+        /** Words the limit and its option, for a claim whose size its user did not choose. */
+        String limit() {
+            return "";
+        }
     }
 
     private static final int ENDED = -1;
@@ -222,7 +227,7 @@ public final class Claim implements AutoCloseable {
         int claimed = capacity();
         if (length < 0 || length > claimed) {
             throw new IllegalArgumentException(
-                    "the length must be from 0 to the " + claimed + " bytes that were claimed, not " + length);
+                    "the length must be from 0 to the " + claimed + " bytes that were claimed, not " + length + limit());
         }
         capacity = ENDED;
         return owner.commit(tag, length, claimed);
@@ -239,6 +244,19 @@ public final class Claim implements AutoCloseable {
     }
 
     private int at(int offset, int length) {
-        return start + Objects.checkFromIndexSize(offset, length, capacity());
+        if (offset < 0 || length < 0 || offset > capacity - length) {
+            throw outOfBounds(offset, length);
+        }
+        return start + offset;
+    }
+
+    private IndexOutOfBoundsException outOfBounds(int offset, int length) {
+        return new IndexOutOfBoundsException(
+                length + " bytes at offset " + offset + " lie outside a claim of " + capacity() + " bytes" + limit());
+    }
+
+    private String limit() {
+        String limit = owner.limit();
+        return limit.isEmpty() ? "" : ": " + limit;
     }
 }

@@ -2,7 +2,7 @@ package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
-import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
@@ -21,10 +21,10 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
 
     private static final String LIFETIME = "a message is valid only inside its handler";
 
-    final ReceiverAttachment attachment;
+    final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
     private final Signals signals;
-    private final Sweep sweep;
+    private final Sweep<SlotReader> sweep;
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
@@ -33,10 +33,10 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     private @Nullable SlotReader failed;
     private long failedPosition;
 
-    Dispatcher(ReceiverAttachment attachment, CloseGuard guard, ReceiverOptions options) {
+    Dispatcher(ReceiverAttachment<MailboxFiles> attachment, CloseGuard guard, ReceiverOptions options) {
         this.attachment = attachment;
         this.guard = guard;
-        this.sweep = new Sweep(attachment.flag);
+        this.sweep = new Sweep<>(attachment.flag);
         this.signals = attachment.files.signals;
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
@@ -114,9 +114,7 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
 
     @Override
     public Bell bindBell() throws IOException {
-        attachment.files.checkInPlace();
-        attachment.checkCurrent();
-        return Bell.bind(attachment.files.directory.bell, attachment.files.directory.file);
+        return attachment.bindBell();
     }
 
     /** Whether a peer has joined or left since the last poll. */
@@ -126,7 +124,9 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
 
     void commit() {
         attachment.checkCurrent();
-        sweep.commitAll();
+        for (int i = 0; i < sweep.size(); i++) {
+            sweep.reader(i).commit();
+        }
     }
 
     boolean skipFailed() {

@@ -3,17 +3,15 @@ package io.pigeonhole;
 import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
-import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
-import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.MemoryPath;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mailbox implements AutoCloseable {
     private final MailboxFiles files;
-    private final List<CloseGuard> guards = new ArrayList<>();
-    private boolean closed;
+    private final CloseGuards guards;
 
     private Mailbox(MailboxFiles files) {
         this.files = files;
+        this.guards = new CloseGuards("the mailbox " + files, files.locks);
     }
 
     /**
@@ -232,17 +230,7 @@ public final class Mailbox implements AutoCloseable {
     /** Closes the senders and the receiver that came from this object. The files and unread messages stay. */
     @Override
     public void close() {
-        synchronized (this) {
-            if (closed) {
-                return;
-            }
-            closed = true;
-        }
-        try (var unused = files.locks) {
-            for (CloseGuard guard : guards) {
-                guard.close();
-            }
-        }
+        guards.close();
     }
 
     @Override
@@ -250,46 +238,35 @@ public final class Mailbox implements AutoCloseable {
         return files.toString();
     }
 
-    private synchronized Sender join(String name) {
-        checkOpen();
-        Sender sender = new Sender(new SlotChooser(files, name).take());
-        track(sender.guard);
-        return sender;
-    }
-
-    private synchronized @Nullable Receiver tryReceive(ReceiverOptions options) {
-        Objects.requireNonNull(options, "options");
-        checkOpen();
-        ReceiverAttachment attachment = ReceiverAttachment.tryTake(files);
-        if (attachment == null) {
-            return null;
-        }
-        try {
-            Receiver receiver = new Receiver(attachment, options);
-            track(receiver.guard);
-            return receiver;
-        } catch (RuntimeException e) {
-            attachment.release();
-            throw e;
+    private Sender join(String name) {
+        synchronized (guards) {
+            guards.checkOpen();
+            Sender sender = new Sender(new SlotChooser(files, name).take());
+            guards.add(sender.guard);
+            return sender;
         }
     }
 
-    private void track(CloseGuard guard) {
-        for (int i = guards.size() - 1; i >= 0; i--) {
-            if (guards.get(i).isClosed()) {
-                guards.remove(i);
+    private @Nullable Receiver tryReceive(ReceiverOptions options) {
+        synchronized (guards) {
+            Objects.requireNonNull(options, "options");
+            guards.checkOpen();
+            ReceiverAttachment<MailboxFiles> attachment = ReceiverAttachment.tryTake(files, files.signals, "receiver");
+            if (attachment == null) {
+                return null;
+            }
+            try {
+                Receiver receiver = new Receiver(attachment, options);
+                guards.add(receiver.guard);
+                return receiver;
+            } catch (RuntimeException e) {
+                attachment.release();
+                throw e;
             }
         }
-        guards.add(guard);
     }
 
     private String occupied() {
         return files + " has a live receiver (pid " + files.signals.receiverPid() + ")";
-    }
-
-    private void checkOpen() {
-        if (closed) {
-            throw new IllegalStateException("the mailbox " + files + " is closed");
-        }
     }
 }

@@ -29,11 +29,22 @@ public class MailboxException extends RuntimeException {
         NO_FREE_SLOT,
         /**
          * The mailbox exists with other options. The {@linkplain MailboxException#details details} hold those that the
-         * caller stated, under the keys {@code senders}, {@code slotBytes} and {@code unixGroup}.
+         * caller stated, under the keys {@code senders}, {@code slotBytes} and {@code unixGroup}. A service has
+         * {@code callers} and {@code maxMessageBytes} in place of the first two.
          */
         OPTIONS_DIFFER,
         /** Any other reason, which the exception's class and message tell. */
-        OTHER
+        OTHER,
+        /** The service has a live responder. Close that one, or stand by. */
+        RESPONDER_ATTACHED,
+        /** No cell can take another caller. Close one, or create the service with more. */
+        NO_FREE_CELL,
+        /** A call to a service got no reply in time. */
+        TIMED_OUT,
+        /** A service's responder died, or closed, before it replied. */
+        RESPONDER_DIED,
+        /** A service's handler threw, or failed a call that it had kept. The problem ends with its text. */
+        HANDLER_THREW
     }
 
     /** Null, like the next two, where the message says everything. */

@@ -44,6 +44,11 @@ final class PackageAccess implements RootAccess {
             void abort(int claimedLength) {
                 owner.abort(claimedLength);
             }
+
+            @Override
+            String limit() {
+                return owner.limit();
+            }
         };
         return new Claim(lent, memory);
     }

@@ -1,7 +1,8 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
-import io.pigeonhole.internal.mailbox.ReceiverAttachment;
+import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -16,7 +17,7 @@ public final class Receiver implements AutoCloseable {
     private final Dispatcher dispatcher;
     private final Sleeper<MessageHandler> sleeper;
 
-    Receiver(ReceiverAttachment attachment, ReceiverOptions options) {
+    Receiver(ReceiverAttachment<MailboxFiles> attachment, ReceiverOptions options) {
         this.guard = new CloseGuard(
                 attachment, " was called from inside a handler or from two threads; let the first call return");
         this.dispatcher = new Dispatcher(attachment, guard, options);

@@ -1,6 +1,7 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.time.Duration;
 import java.util.Objects;
 import org.agrona.concurrent.IdleStrategy;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a receiver waits, when it counts a message as handled, and whom it tells about senders. Immutable. */
 public final class ReceiverOptions {
-    private static final ReceiverOptions DEFAULTS = new ReceiverOptions(50_000, null, false, null);
+    private static final ReceiverOptions DEFAULTS = new ReceiverOptions(Sleeper.DEFAULT_SPIN_NANOS, null, false, null);
 
     final long spinNanos;
     final @Nullable IdleStrategy idleStrategy;

@@ -45,6 +45,7 @@ final class Scenarios {
                 lanes(IDLE, SMALL, 1, PIGEONHOLE_MAY_SLEEP),
                 Pace.SLOW,
                 2));
+        all.addAll(calls(sizes));
         all.add(paced("paced-100k", 100_000));
         all.add(paced("paced-1m", 1_000_000));
         for (int senders : new int[] {1, 4, 32, 256}) {
@@ -70,6 +71,24 @@ final class Scenarios {
                 sweep(ROUND_TRIP, sizes, PIGEONHOLE_WINDOW, BARE_LINE, BARE_LINE_PAUSED, SHARED_LINE),
                 Pace.SWEEP,
                 2);
+    }
+
+    private static List<Scenario> calls(List<Integer> sizes) {
+        List<Lane> lanes = new ArrayList<>();
+        for (int bytes : sizes) {
+            lanes.addAll(lanes(ROUND_TRIP, bytes, 1, PIGEONHOLE_CALL));
+            rings(ROUND_TRIP, bytes).stream().filter(lane -> lane.peer().isRival()).forEach(lanes::add);
+        }
+        return List.of(
+                new Alternation("calls", "Calls of each size, against a round trip on two rings.", lanes, Pace.SWEEP, 2),
+                new Alternation(
+                        "calls-silent",
+                        "32 B calls beside 31 attached callers that make none.",
+                        lanes(ROUND_TRIP, SMALL, 1, PIGEONHOLE_CALL, PIGEONHOLE_CALL_CROWDED)),
+                new Alternation(
+                        "calls-sleepers",
+                        "32 B calls between two processes that sleep for every request and reply.",
+                        lanes(ROUND_TRIP, SMALL, 1, PIGEONHOLE_CALL_NO_SPIN, BLOCKING_SOCKET)));
     }
 
     private static Scenario paced(String name, int perSecond) {

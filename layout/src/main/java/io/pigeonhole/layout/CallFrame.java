@@ -50,10 +50,13 @@ public final class CallFrame {
         return kind(trailer) == REQUEST && fits(trailer, maxSize);
     }
 
-    /** Whether a trailer is any of the three answers to this request, and no larger than the limit. */
+    /** Whether a trailer is any of the three answers to this request, and of a size that its kind may have. */
     public static boolean isAnswer(long trailer, long request, int maxSize) {
         int kind = kind(trailer);
-        return ((trailer ^ request) & CALL_BITS) == 0 && kind >= REPLY && kind <= DROPPED && fits(trailer, maxSize);
+        return ((trailer ^ request) & CALL_BITS) == 0
+                && (kind == REPLY
+                        ? fits(trailer, maxSize)
+                        : (kind == FAILED || kind == DROPPED) && fits(trailer, ServiceGeometry.MAX_FAILURE_BYTES));
     }
 
     /** Whether a trailer is this request, withdrawn or not, and so has no answer. */

@@ -6,7 +6,7 @@ import io.pigeonhole.layout.Frame;
  * What is known of the message in hand, besides its payload. A {@link SlotReader} is one, and keeps these fields for
  * its own work, so a mailbox pays nothing to show them. Any other reader calls {@link #describe}.
  */
-public sealed class MessageFacts permits SlotReader {
+public sealed class MessageFacts permits Swept {
     int slot;
     long trailer;
     long end;

@@ -13,7 +13,7 @@ import java.lang.invoke.VarHandle;
  *
  * <p>A word that cannot be right takes the slot out of service, and the reader then finds nothing.
  */
-public final class SlotReader extends MessageFacts {
+public final class SlotReader extends Swept<SlotReader> {
     private static final int MAX_CHUNK = 16 << 10;
     private static final int IDLE_CHUNK = 4 * LINE;
     private static final int MAX_WATCHED = 5 * LINE;
@@ -35,9 +35,6 @@ public final class SlotReader extends MessageFacts {
 
     /** Where the cursor stood at the last {@link #tidy}. */
     private long idleAt;
-
-    /** The {@link Sweep}'s link in its circle of busy slots. */
-    SlotReader nextBusy = this;
 
     @SuppressWarnings("unused") // keeps the JIT from dropping the loads
     private long prefetched;
@@ -67,6 +64,7 @@ public final class SlotReader extends MessageFacts {
     }
 
     /** The end of the last frame that the cursor has passed. */
+    @Override
     public long position() {
         return position;
     }
@@ -90,8 +88,8 @@ public final class SlotReader extends MessageFacts {
         return nextSlowly();
     }
 
-    /** Whether there is nothing to read. A plain load does: {@link #next} looks again before any reading. */
-    boolean isEmpty() {
+    @Override
+    protected boolean isEmpty() {
         return ring.trailer(position) == 0;
     }
 
@@ -159,6 +157,7 @@ public final class SlotReader extends MessageFacts {
     }
 
     /** Whether a frame is waiting. Slower than {@link #next}, and also notices a trailer that was erased. */
+    @Override
     public boolean hasFrame() {
         if (!inService) {
             return false;

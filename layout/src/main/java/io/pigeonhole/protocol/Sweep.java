@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides which slots the receiver looks at: the busy ones in every poll and in turn, the quiet ones now and then. It
- * keeps a private list of the busy slots, rebuilt only when the global flag changes.
+ * keeps a private list of the busy slots, rebuilt only when the global flag changes. A responder
+ * sweeps its cells in the same way.
+ *
+ * @param <R> the reader of a slot or of a cell
  */
-public final class Sweep {
+public final class Sweep<R extends Swept<R>> {
     /** The backstop looks at one quiet slot in this many polls. */
     public static final int BACKSTOP_POLLS = 32;
 
@@ -24,12 +27,14 @@ public final class Sweep {
 
     private final GlobalFlag flag;
 
-    private SlotReader[] readers = {};
+    @SuppressWarnings("unchecked") // it never leaves this class
+    private R[] readers = (R[]) new Swept<?>[0];
+
     private long[] quietAt = {};
     private int busyCount;
 
     /** The busy slot whose turn came last, and so the way into their circle. */
-    private @Nullable SlotReader served;
+    private @Nullable R served;
 
     private long word;
 
@@ -45,7 +50,7 @@ public final class Sweep {
     }
 
     /** Adds a slot, raising its bit if it holds a frame. */
-    public void add(SlotReader reader) {
+    public void add(R reader) {
         int count = readers.length + 1;
         readers = Arrays.copyOf(readers, count);
         readers[count - 1] = reader;
@@ -61,13 +66,13 @@ public final class Sweep {
      *
      * @return that slot, or null if the poll must {@link #begin} the long way
      */
-    public @Nullable SlotReader beginShort(long changes) {
+    public @Nullable R beginShort(long changes) {
         int poll = polls + 1;
-        SlotReader reader = served;
+        R reader = served;
         if (reader == null || (poll & (BACKSTOP_POLLS - 1)) == 0 || !flag.isUnchanged(word, changes)) {
             return null;
         }
-        for (SlotReader other = reader.nextBusy; other != reader; other = other.nextBusy) {
+        for (R other = reader.nextBusy; other != reader; other = other.nextBusy) {
             if (!other.isEmpty()) {
                 return null;
             }
@@ -81,7 +86,7 @@ public final class Sweep {
      *
      * @return the busy slot that was served last, or null if none is busy
      */
-    public @Nullable SlotReader begin() {
+    public @Nullable R begin() {
         if ((++polls & (BACKSTOP_POLLS - 1)) == 0) {
             patrol();
         }
@@ -92,22 +97,24 @@ public final class Sweep {
     }
 
     /** The next in the circle of busy slots. */
-    public SlotReader after(SlotReader reader) {
+    public R after(R reader) {
         return reader.nextBusy;
     }
 
     /** Sends a slot to the back of the queue. Call it before the handler, so that one that throws starves nobody. */
-    public void serve(SlotReader reader) {
+    public void serve(R reader) {
         if (served != reader) { // a collector's barrier costs more than the test
             served = reader;
         }
     }
 
-    /** Marks all that the readers have passed as handled. */
-    public void commitAll() {
-        for (SlotReader reader : readers) {
-            reader.commit();
-        }
+    public int size() {
+        return readers.length;
+    }
+
+    /** The readers, in the order of their adding. */
+    public R reader(int index) {
+        return readers[index];
     }
 
     /** Counts handled messages, to notice a stream. */
@@ -151,14 +158,14 @@ public final class Sweep {
     }
 
     private void lookAt(long bits) {
-        for (SlotReader reader : readers) {
+        for (R reader : readers) {
             if ((bits & bitOf(reader)) != 0) {
                 lookAt(reader);
             }
         }
     }
 
-    private void lookAt(SlotReader reader) {
+    private void lookAt(R reader) {
         if (reader.hasFrame()) {
             flag.restore(bitOf(reader));
         }
@@ -167,7 +174,7 @@ public final class Sweep {
     private void patrol() {
         if (busyCount < readers.length) {
             backstopCursor = backstopCursor + 1 < readers.length ? backstopCursor + 1 : 0;
-            SlotReader reader = readers[backstopCursor];
+            R reader = readers[backstopCursor];
             if ((word & bitOf(reader)) == 0) {
                 lookAt(reader);
             }
@@ -199,10 +206,10 @@ public final class Sweep {
             word &= ~SLEEPING;
         }
         long busy = word | cooling;
-        SlotReader last = null;
-        SlotReader place = null;
+        R last = null;
+        R place = null;
         busyCount = 0;
-        for (SlotReader reader : readers) {
+        for (R reader : readers) {
             if ((busy & bitOf(reader)) != 0) {
                 reader.nextBusy = last == null ? reader : last.nextBusy;
                 if (last != null) {
@@ -218,7 +225,7 @@ public final class Sweep {
         served = place != null ? place : last;
     }
 
-    private static long bitOf(SlotReader reader) {
+    private static long bitOf(Swept<?> reader) {
         return Signals.bitOf(reader.slot());
     }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class SweepTest {
     private final Signals signals = new Signals(TestSlot.memory(Signals.BYTES));
     private final GlobalFlag flag = new GlobalFlag(signals);
-    private final Sweep sweep = new Sweep(flag);
+    private final Sweep<SlotReader> sweep = new Sweep<>(flag);
     private final TestSlot first = new TestSlot(0, 4096);
     private final TestSlot second = new TestSlot(1, 4096);
     private final TestSlot sharesFirstBit = new TestSlot(62, 4096);

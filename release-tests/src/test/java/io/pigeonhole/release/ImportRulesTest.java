@@ -27,6 +27,7 @@ class ImportRulesTest {
                     .or(belongToAnyOf(MailboxException.class, MailboxException.Reason[].class)));
     private static final String[] EXPORTED = {
         "io.pigeonhole",
+        "io.pigeonhole.call",
         "io.pigeonhole.window",
         "io.pigeonhole.group",
         "io.pigeonhole.agrona",
@@ -40,7 +41,7 @@ class ImportRulesTest {
                 .layer("layout")
                 .definedBy("io.pigeonhole.layout")
                 .layer("protocol")
-                .definedBy("io.pigeonhole.protocol")
+                .definedBy("io.pigeonhole.protocol..")
                 .layer("files")
                 .definedBy("io.pigeonhole.internal.files")
                 .layer("waiting")
@@ -53,6 +54,12 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.liveness")
                 .layer("directory")
                 .definedBy("io.pigeonhole.internal.directory")
+                .layer("receiving")
+                .definedBy("io.pigeonhole.internal.receiving")
+                .layer("call internals")
+                .definedBy("io.pigeonhole.internal.call")
+                .layer("call")
+                .definedBy("io.pigeonhole.call")
                 .layer("mailbox internals")
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
@@ -84,10 +91,16 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
                 .whereLayer("directory")
                 .mayOnlyAccessLayers("liveness", "waiting", "files", "errors", "layout")
+                .whereLayer("receiving")
+                .mayOnlyAccessLayers(coreAnd("protocol"))
+                .whereLayer("call internals")
+                .mayOnlyAccessLayers(coreAnd("protocol"))
+                .whereLayer("call")
+                .mayOnlyAccessLayers(coreAnd("call internals", "receiving", "mailbox", "protocol"))
                 .whereLayer("mailbox internals")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
-                .mayOnlyAccessLayers(coreAnd("mailbox internals", "protocol"))
+                .mayOnlyAccessLayers(coreAnd("mailbox internals", "receiving", "protocol"))
                 .whereLayer("window internals")
                 .mayOnlyAccessLayers(coreAnd())
                 .whereLayer("window")
@@ -97,7 +110,7 @@ class ImportRulesTest {
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "window", "group", "errors", "waiting", "layout")
+                .mayOnlyAccessLayers("mailbox", "call", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 
@@ -113,7 +126,7 @@ class ImportRulesTest {
     void theProtocolKnowsNothingOfFilesLocksOrSockets() {
         noClasses()
                 .that()
-                .resideInAnyPackage("io.pigeonhole.protocol", "io.pigeonhole.layout")
+                .resideInAnyPackage("io.pigeonhole.protocol..", "io.pigeonhole.layout")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -16,7 +16,7 @@ final class Box {
     private final Region words = Slab.take(Signals.BYTES);
     final Signals signals = new Signals(words);
     final GlobalFlag flag = new GlobalFlag(signals);
-    final Sweep sweep = new Sweep(flag);
+    final Sweep<SlotReader> sweep = new Sweep<>(flag);
     final Slot slot = new Slot();
 
     /** Starts with these bits of the global flag up. */

@@ -147,7 +147,7 @@ public final class Report {
     /** Those that start cold or sleep on the bell are not on the fast path; their own tables give their bytes. */
     private static boolean mustNotAllocate(Lane lane, List<Slice> slices) {
         boolean cold = lane.work() == Work.START || slices.get(0).ranks().size() > 2;
-        boolean asleep = lane.work() == Work.IDLE || lane.peer() == Peer.PIGEONHOLE_NO_SPIN;
+        boolean asleep = lane.work() == Work.IDLE || lane.peer().name().endsWith("_NO_SPIN");
         return lane.peer().isOurs() && !lane.isBaseline() && !cold && !asleep;
     }
 

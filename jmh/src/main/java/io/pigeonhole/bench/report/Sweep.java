@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 enum Sweep {
     ROUND_TRIP_MEDIAN("Round trip, median", "rtt", Metric.MEDIAN, new Bound(Kind.RATIO_AT_MOST, 1.05)),
     ROUND_TRIP_P99("Round trip, p99", "rtt", Metric.P99, new Bound(Kind.RATIO_AT_MOST, 0.95)),
+    CALL_MEDIAN("Call, median", "calls", Metric.MEDIAN, new Bound(Kind.RATIO_AT_MOST, 0.85)),
+    CALL_P99("Call, p99", "calls", Metric.P99, new Bound(Kind.RATIO_AT_MOST, 0.8)),
     STREAM("Stream", "stream", Metric.RATE, new Bound(Kind.RATIO_AT_LEAST, 1.1));
 
     static final String CSV_HEADINGS =

@@ -18,6 +18,9 @@ public final class Transports {
             case PIGEONHOLE_MAY_SLEEP -> new Pigeonhole(0, ReceiverOptions.defaults());
             case PIGEONHOLE_NO_SPIN ->
                 new Pigeonhole(0, ReceiverOptions.defaults().withSpin(Duration.ZERO));
+            case PIGEONHOLE_CALL -> new PigeonholeCalls(0, false);
+            case PIGEONHOLE_CALL_CROWDED -> new PigeonholeCalls(31, false);
+            case PIGEONHOLE_CALL_NO_SPIN -> new PigeonholeCalls(0, true);
             case PIGEONHOLE_WINDOW -> new WindowRing();
             case AERON, AERON_EACH, AERON_BLOCKS -> new AeronIpc(AeronIpc.SetUp.OFFER);
             case AERON_CLAIM -> new AeronIpc(AeronIpc.SetUp.CLAIM);

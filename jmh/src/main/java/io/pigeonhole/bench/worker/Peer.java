@@ -14,6 +14,12 @@ public enum Peer {
     PIGEONHOLE_NO_SPIN("Pigeonhole, no spinning", "`receive`, with `withSpin(Duration.ZERO)`."),
     PIGEONHOLE_CROWDED(
             "Pigeonhole, 255 silent senders", "`withSenders(256)` and every slot taken, in both directions."),
+    PIGEONHOLE_CALL(
+            "Pigeonhole call",
+            "`start` from a direct `ByteBuffer` and `awaitReply`, which never sleeps here. The responder polls, and"
+                    + " answers by `putBytes` and `commit`."),
+    PIGEONHOLE_CALL_CROWDED("Pigeonhole call, 31 silent callers", "The same, with every cell taken."),
+    PIGEONHOLE_CALL_NO_SPIN("Pigeonhole call, no spinning", "`receive`, and `withSpin(Duration.ZERO)` on both sides."),
     PIGEONHOLE_WINDOW(
             "Pigeonhole window",
             "`put` into the other process's window. As a transport: a ring of cells, each with a polled flag."),

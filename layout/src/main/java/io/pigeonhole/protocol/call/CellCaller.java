@@ -15,7 +15,7 @@ public final class CellCaller {
     public enum Withdrawal {
         /** No handler has seen the request, and none will. */
         NOT_RUN,
-        /** A responder may have taken it, and holds the cell. */
+        /** A responder may have taken it, and may hold the cell. */
         MAY_HAVE_RUN,
         /** The answer came first. */
         ANSWERED
@@ -108,7 +108,7 @@ public final class CellCaller {
         return cell.payloadOffset(stride);
     }
 
-    /** Gives up the call that was posted. It also replaces garbage in the trailer. */
+    /** Gives up the call that was posted. It also replaces garbage in the trailer, which may hide that the call ran. */
     public Withdrawal withdraw() {
         do {
             answer = cell.trailerAcquire();
@@ -125,8 +125,9 @@ public final class CellCaller {
         if (taken != 0 && CallFrame.number(taken) == number) {
             number = CallFrame.numberAfter(taken); // or a stopped responder's old record would fit a new call
         }
+        boolean intact = CallFrame.isUnanswered(answer, request);
         answer = cell.trailerAcquire(); // the record may be gone because the call is over
-        return isAnswered() ? Withdrawal.ANSWERED : Withdrawal.NOT_RUN;
+        return isAnswered() ? Withdrawal.ANSWERED : intact ? Withdrawal.NOT_RUN : Withdrawal.MAY_HAVE_RUN;
     }
 
     /** Asks for the bell to be rung, and returns whether the answer, or the held cell, is still to come. */

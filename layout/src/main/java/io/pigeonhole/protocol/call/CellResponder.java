@@ -4,14 +4,14 @@ import io.pigeonhole.layout.CallFrame;
 import io.pigeonhole.layout.Cell;
 import io.pigeonhole.layout.CellState;
 import io.pigeonhole.layout.Frame;
+import io.pigeonhole.protocol.Swept;
 import java.lang.invoke.VarHandle;
 
 /**
  * The responder's side of a cell. Each {@link #take} that succeeds is followed by one {@link #answer}, at once or after
  * further looks. If such a look finds that the caller has given up, it drops the call.
  */
-public final class CellResponder {
-    private final int index;
+public final class CellResponder extends Swept<CellResponder> {
     private final Cell cell;
     private final CellState state;
     private final Runnable callersBell;
@@ -30,12 +30,12 @@ public final class CellResponder {
 
     /** Takes over from the last responder, and drops the call that it held. */
     public CellResponder(int index, Cell cell, CellState state, Runnable callersBell) {
-        this.index = index;
         this.cell = cell;
         this.state = state;
         this.callersBell = callersBell;
         this.maxSize = cell.maxMessageBytes();
         this.calls = state.calls();
+        describe(index, 0, calls, false);
         long taken = state.takenAcquire();
         if (taken != 0) {
             dropInherited(taken);
@@ -43,18 +43,21 @@ public final class CellResponder {
         }
     }
 
-    public int slot() {
-        return index;
-    }
-
     /** How many requests have been taken from the cell. */
+    @Override
     public long position() {
         return calls;
     }
 
-    /** Whether {@link #take} would find nothing to do. */
-    public boolean isEmpty() {
+    @Override
+    protected boolean isEmpty() {
         return cell.trailer() == seen;
+    }
+
+    /** A withdrawal counts too, as it may end a kept call. */
+    @Override
+    public boolean hasFrame() {
+        return cell.trailerAcquire() != seen;
     }
 
     /** Takes the request, if there is one. Its caller can then no longer be told that it did not run. */
@@ -76,6 +79,7 @@ public final class CellResponder {
         seen = found;
         holding = true;
         state.putCalls(++calls);
+        describe(slot(), Frame.tag(found), calls, false);
         return true;
     }
 
@@ -84,8 +88,9 @@ public final class CellResponder {
         return holding;
     }
 
-    public int tag() {
-        return Frame.tag(seen);
+    /** Whether a call is held, and its caller has not given it up. */
+    public boolean isAwaited() {
+        return holding && !hasFrame();
     }
 
     public int requestSize() {

@@ -49,7 +49,7 @@ class CellTest {
         assertEquals(NOT_RUN, caller.withdraw());
         assertTrue(caller.isFree());
         assertFalse(responder.take());
-        assertTrue(responder.isEmpty());
+        assertFalse(responder.hasFrame());
     }
 
     @Test
@@ -134,7 +134,8 @@ class CellTest {
             assertFalse(responder.take());
             assertFalse(caller.isPending());
             assertFalse(caller.isAnswered());
-            assertEquals(NOT_RUN, caller.withdraw());
+            assertEquals(MAY_HAVE_RUN, caller.withdraw());
+            assertTrue(caller.isFree());
         }
     }
 

@@ -2,11 +2,13 @@ package io.pigeonhole.internal.directory;
 
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Preamble;
+import io.pigeonhole.layout.ServiceGeometry;
 
 /** What a directory can be. The name of its mapped file tells which. */
 @SuppressWarnings("ImmutableEnumChecker") // a preamble is a record of a string and a number
 public enum Kind {
     MAILBOX("mailbox", "slots", Geometry.PREAMBLE),
+    SERVICE("service", "cells", ServiceGeometry.PREAMBLE),
     ;
 
     public final String noun;

@@ -7,4 +7,9 @@ public interface ClaimOwner {
 
     /** Takes back a claim that was closed without a commit. */
     void abort(int claimedLength);
+
+    /** Words the limit and its option, for a claim whose size its user did not choose. Otherwise it is empty. */
+    default String limit() {
+        return "";
+    }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows one payload after another, all in one region, as one reused {@link Message}. Only its making allocates. */
 public final class MessageView {
-    private final MessageFacts facts = new MessageFacts();
+    private final MessageFacts facts;
     private final Message message;
 
     /**
@@ -17,6 +17,12 @@ public final class MessageView {
      * @param deferRefusal the error for {@link Message#defer}, or null to allow it
      */
     public MessageView(Region memory, String lifetime, @Nullable String deferRefusal) {
+        this(new MessageFacts(), memory, lifetime, deferRefusal);
+    }
+
+    /** As the other, for a reader that keeps the facts of its message itself. */
+    public MessageView(MessageFacts facts, Region memory, String lifetime, @Nullable String deferRefusal) {
+        this.facts = facts;
         this.message = RootAccess.INSTANCE.newMessage(facts, memory, lifetime, deferRefusal);
     }
 
@@ -28,6 +34,11 @@ public final class MessageView {
     /** Shows a payload, whose range and tag the caller has checked. */
     public Message open(int start, int length, int slot, int tag, long position, boolean repeat) {
         facts.describe(slot, tag, position, repeat);
+        return open(start, length);
+    }
+
+    /** Shows a payload with the facts as they are. */
+    public Message open(int start, int length) {
         RootAccess.INSTANCE.open(message, start, length);
         return message;
     }

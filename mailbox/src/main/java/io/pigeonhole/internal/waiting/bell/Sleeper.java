@@ -41,6 +41,8 @@ public final class Sleeper<H> implements AutoCloseable {
         Bell bindBell() throws IOException;
     }
 
+    public static final long DEFAULT_SPIN_NANOS = 50_000;
+
     private static final long MILLISECOND = 1_000_000;
     private static final long FILE_CHECK_NANOS = 500 * MILLISECOND;
     private static final int POLLS_PER_CLOCK = 16;

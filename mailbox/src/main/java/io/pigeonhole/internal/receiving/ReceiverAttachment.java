@@ -1,44 +1,56 @@
-package io.pigeonhole.internal.mailbox;
+package io.pigeonhole.internal.receiving;
 
 import static io.pigeonhole.layout.LockBytes.RECEIVER_ROLE;
 
+import io.pigeonhole.internal.directory.OpenDirectory;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
+import io.pigeonhole.layout.Signals;
 import io.pigeonhole.protocol.GlobalFlag;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The receiver's hold on a mailbox: its locks and the bell. */
-public final class ReceiverAttachment implements Guarded {
-    public final MailboxFiles files;
+/**
+ * The hold of a mailbox's receiver, or of a service's responder: its locks and the bell.
+ *
+ * @param <F> the open directory
+ */
+public final class ReceiverAttachment<F extends OpenDirectory> implements Guarded {
+    public final F files;
     public final GlobalFlag flag;
+    private final Signals signals;
+    private final String noun;
     private final long epoch;
     private final OwnerLock owner;
     private @Nullable Sleeper<?> sleeper;
 
-    private ReceiverAttachment(MailboxFiles files, OwnerLock owner) throws IOException {
+    private ReceiverAttachment(F files, Signals signals, String noun, OwnerLock owner) throws IOException {
         this.files = files;
+        this.signals = signals;
+        this.noun = noun;
         this.owner = owner;
-        this.flag = new GlobalFlag(files.signals);
-        this.epoch = files.signals.receiverEpochAcquire() + 1;
+        this.flag = new GlobalFlag(signals);
+        this.epoch = signals.receiverEpochAcquire() + 1;
         files.beginEpoch(owner, RECEIVER_ROLE, epoch);
         flag.stayAwake();
-        files.signals.putReceiverRelease(epoch, Host.pid());
-        files.signals.countChange();
+        signals.putReceiverRelease(epoch, Host.pid());
+        signals.countChange();
     }
 
-    /** Returns null if the mailbox has a receiver. */
-    public static @Nullable ReceiverAttachment tryTake(MailboxFiles files) {
+    /** Returns null if there is a live one. Errors call it by the noun. */
+    public static <F extends OpenDirectory> @Nullable ReceiverAttachment<F> tryTake(
+            F files, Signals signals, String noun) {
         OwnerLock owner = null;
-        ReceiverAttachment attachment = null;
+        ReceiverAttachment<F> attachment = null;
         try {
             owner = files.tryOwn(RECEIVER_ROLE);
             if (owner != null) {
                 files.checkInPlace();
-                attachment = new ReceiverAttachment(files, owner);
+                attachment = new ReceiverAttachment<>(files, signals, noun, owner);
             }
             return attachment;
         } catch (IOException e) {
@@ -55,8 +67,14 @@ public final class ReceiverAttachment implements Guarded {
         this.sleeper = sleeper;
     }
 
+    public Bell bindBell() throws IOException {
+        files.checkInPlace();
+        checkCurrent();
+        return Bell.bind(files.directory.bell, files.directory.file);
+    }
+
     private boolean isCurrent() {
-        return files.signals.receiverEpochAcquire() == epoch;
+        return signals.receiverEpochAcquire() == epoch;
     }
 
     public void checkCurrent() {
@@ -82,6 +100,6 @@ public final class ReceiverAttachment implements Guarded {
 
     @Override
     public String toString() {
-        return "the receiver of " + files;
+        return "the " + noun + " of " + files;
     }
 }
