@@ -40,6 +40,18 @@ class ExamplesTest {
     }
 
     @Test
+    void theTraderLearnsWhichFailedOrdersMayHaveRun() {
+        assertEquals(
+                List.of(
+                        "trader: order 0: TIMED_OUT, did not run",
+                        "trader: order 1001: HANDLER_THREW, may have run",
+                        "engine: sold 10000 shares, and now crashes",
+                        "trader: order 9999: RESPONDER_DIED, may have run",
+                        "trader: bought 10000 shares"),
+                run(List.of("--add-exports", "java.base/jdk.internal.misc=ALL-UNNAMED"), OrderCalls.class));
+    }
+
+    @Test
     void theQuoteFeedDeliversEveryQuote() {
         List<String> lines = run(List.of("--add-opens", "java.base/java.lang.reflect=ALL-UNNAMED"), QuoteFeed.class);
         assertEquals(

@@ -35,7 +35,7 @@ public final class Failure extends RuntimeException {
         if (e instanceof Failure failure) {
             return failure;
         } else if (e instanceof MailboxException error) {
-            int code = e instanceof MailboxTimeoutException
+            int code = e instanceof MailboxTimeoutException || error.reason() == MailboxException.Reason.TIMED_OUT
                     ? TIMED_OUT
                     : e instanceof MailboxBusyException ? BUSY : FAILED;
             return new Failure(code, describe(error));

@@ -13,6 +13,7 @@ import io.pigeonhole.cli.console.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "list",
-        description = "List the mailboxes in a directory.",
+        description = "List the mailboxes and services in a directory.",
         footer = {"  pigeonhole list", "  pigeonhole list /run/trading --json"})
 public final class ListCommand implements Runnable {
     @Parameters(
@@ -37,44 +38,51 @@ public final class ListCommand implements Runnable {
     @Override
     public void run() {
         Path parent = directory == null ? Mailbox.defaultDirectory() : directory.toAbsolutePath();
-        List<Entry> entries = entriesOf(parent);
+        List<Path> paths = pathsIn(parent);
+        List<Entry> entries = paths.stream().flatMap(Entry::at).toList();
+        OtherKinds others = new OtherKinds(paths);
         try (Output out = new Output()) {
             if (json) {
-                out.json(generator -> writeJson(entries, generator));
-            } else if (entries.isEmpty()) {
-                Output.note("there are no mailboxes in " + parent);
-            } else {
+                out.json(generator -> writeJson(entries, others, generator));
+                return;
+            }
+            List<Table> tables = new ArrayList<>(others.tables());
+            if (!entries.isEmpty()) {
                 Table table = new Table(List.of("NAME", "RECEIVER", ">SENDERS", ">SLOTS", ">UNREAD", ">BYTES", ""));
                 entries.forEach(entry -> table.add(entry.row()));
-                out.lines(table.lines());
+                tables.add(0, table);
+            }
+            if (tables.isEmpty()) {
+                Output.note("there are no mailboxes in " + parent);
+            }
+            for (int i = 0; i < tables.size(); i++) {
+                out.print(i == 0 ? "" : "\n");
+                out.lines(tables.get(i).lines());
             }
         }
     }
 
-    private static List<Entry> entriesOf(Path parent) {
+    private static List<Path> pathsIn(Path parent) {
         if (!Files.isDirectory(parent) || !Files.isReadable(parent)) {
             throw new Failure(parent + " is not a directory that you can read");
         }
         try (Stream<Path> paths = Files.list(parent)) {
-            return paths.sorted().flatMap(Entry::at).toList();
+            return paths.sorted().toList();
         } catch (IOException e) {
             throw Failure.cannot("list the mailboxes", e);
         }
     }
 
-    private static void writeJson(List<Entry> entries, JsonGenerator json) throws IOException {
+    private static void writeJson(List<Entry> entries, OtherKinds others, JsonGenerator json) throws IOException {
         json.writeStartArray();
         for (Entry entry : entries) {
             if (entry.status == null) {
-                json.writeStartObject();
-                json.writeStringField("name", entry.name());
-                json.writeStringField("path", entry.path.toString());
-                json.writeStringField("error", entry.error);
-                json.writeEndObject();
+                OtherKinds.writeError(entry.path, entry.error, json);
             } else {
                 new StatusReport(entry.status).writeJson(json);
             }
         }
+        others.writeJson(json);
         json.writeEndArray();
     }
 

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "rm",
         description = {
-            "Delete mailboxes, with their unread messages.",
+            "Delete mailboxes, with their unread messages, and services.",
             "One that any process has open is refused. Other files in its directory stay."
         },
         footer = {"  pigeonhole rm orders", "  pigeonhole rm -f orders /run/trading/quotes"})
@@ -48,7 +48,8 @@ public final class RemoveCommand implements Callable<Integer> {
     private void remove(Path path) {
         long unread = unreadIn(path);
         try {
-            if (!Mailbox.delete(path) && !ignoreMissing) {
+            boolean deleted = OtherKinds.of(path).map(kind -> kind.delete(path)).orElseGet(() -> Mailbox.delete(path));
+            if (!deleted && !ignoreMissing) {
                 throw MailboxArgument.missing(path);
             }
         } catch (MailboxBusyException e) {

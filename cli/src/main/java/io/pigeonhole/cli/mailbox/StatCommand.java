@@ -5,7 +5,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.cli.kinds.Kind;
+import io.pigeonhole.cli.kinds.Report;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,7 +17,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "stat",
-        description = "Show a mailbox's receiver, and each slot's sender and backlog.",
+        description = "Show a mailbox's receiver, and each slot's sender and backlog; or a service's peers.",
         footer = {
             "  pigeonhole stat orders",
             "  pigeonhole stat orders --watch --interval 500ms",
@@ -55,22 +58,30 @@ public final class StatCommand implements Callable<Integer> {
         }
         Output out = new Output();
         boolean redraw = watching && Output.isTerminal();
-        StatusReport report = new StatusReport(box.status());
-        show(report, redraw ? CLEAR_SCREEN : "", out);
-        for (long shown = 1; watching && shown < looks; shown++) {
-            NANOSECONDS.sleep(pause.toNanos());
-            report = new StatusReport(box.status(), report);
-            show(report, redraw ? CLEAR_SCREEN : "\n", out);
+        Kind kind = OtherKinds.of(box.path()).orElse(null);
+        StatusReport previous = null;
+        for (long shown = 0; shown < (watching ? looks : 1); shown++) {
+            if (shown > 0) {
+                NANOSECONDS.sleep(pause.toNanos());
+            }
+            String beforeText = redraw ? CLEAR_SCREEN : shown > 0 ? "\n" : "";
+            if (kind == null) {
+                previous = previous == null ? new StatusReport(box.status()) : new StatusReport(box.status(), previous);
+                show(previous.lines(), previous::writeJson, beforeText, out);
+            } else {
+                Report report = kind.look(box.path());
+                show(report.lines(), report::writeJson, beforeText, out);
+            }
         }
         return 0;
     }
 
-    private void show(StatusReport report, String beforeText, Output out) {
+    private void show(List<String> lines, Output.JsonValue value, String beforeText, Output out) {
         if (json) {
-            out.json(report::writeJson);
+            out.json(value);
         } else {
             out.print(beforeText);
-            out.lines(report.lines());
+            out.lines(lines);
         }
         out.flush();
     }

@@ -43,6 +43,9 @@ public record Baseline(String label, String classPath) {
 
     /** Whether this build has the API that the lane calls. */
     public boolean canRun(Lane lane) {
+        if (lane.peer().name().startsWith(Peer.PIGEONHOLE_CALL.name())) {
+            return has("io.pigeonhole.call.Service");
+        }
         return lane.peer().isOurs() && (lane.peer() != Peer.PIGEONHOLE_BATCHES || has("io.pigeonhole.Batch"));
     }
 
