@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 
-/** The soak's processes: one {@link Worker} in each role, and standbys that have started ahead of need. */
+/** The soak's processes: one worker in each role, and standbys that have started ahead of need. */
 final class Crew implements AutoCloseable {
     static final int PATIENCE_SECONDS = 60;
 
@@ -37,7 +37,7 @@ final class Crew implements AutoCloseable {
     private final List<Process> living = new ArrayList<>();
     private boolean closed;
 
-    Crew(Path mailbox, Path ledger) throws IOException {
+    Crew(Class<?> worker, Path directory, Path ledger) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_OPTIONS);
@@ -45,8 +45,8 @@ final class Crew implements AutoCloseable {
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> option.startsWith("-Dpigeonhole.memory=") || option.startsWith("--add-exports="))
                 .forEach(command::add);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Worker.class.getName()));
-        command.addAll(List.of(mailbox.toString(), ledger.toString()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), worker.getName()));
+        command.addAll(List.of(directory.toString(), ledger.toString()));
         builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
         shell = start(new ProcessBuilder("sh").redirectError(Redirect.INHERIT));
         while (standbys.size() < STANDBYS) {

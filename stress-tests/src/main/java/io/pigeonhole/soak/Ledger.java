@@ -22,7 +22,7 @@ import java.nio.file.Path;
  *   line 4 + 2 i    by the receiver: the number due next from life i, and how many before it have not come
  * </pre>
  */
-final class Ledger {
+final class Ledger implements Gauges {
     static final int SENDERS = 3;
 
     private static final int FLOWING = 0;
@@ -66,7 +66,8 @@ final class Ledger {
         return region.getLongAcquire(FLOWING) != 0;
     }
 
-    void setFlowing(boolean flowing) {
+    @Override
+    public void setFlowing(boolean flowing) {
         region.putLongRelease(FLOWING, flowing ? 1 : 0);
     }
 
@@ -78,7 +79,13 @@ final class Ledger {
         region.putLongRelease(offset(life) + SENT, count);
     }
 
-    long progress() {
+    @Override
+    public long activity(int role, int life) {
+        return sent(life);
+    }
+
+    @Override
+    public long progress() {
         return get(Count.PROGRESS);
     }
 

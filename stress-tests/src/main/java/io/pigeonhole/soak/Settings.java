@@ -6,12 +6,13 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The command line of the soak. */
-record Settings(long seed, int kills, long messages) {
+record Settings(long seed, int kills, long messages, boolean calls) {
     static final String USAGE = """
-            usage: soak [--seed N] [--kills N] [--messages N]
+            usage: soak [--seed N] [--kills N] [--messages N | --calls N]
               --seed      replays a schedule of kills and stops (default: random)
               --kills     how many processes to kill (default: 100)
-              --messages  how many messages to handle, at least (default: 10,000,000)""";
+              --messages  how many messages to handle, at least (default: 10,000,000)
+              --calls     soak a service instead, for at least this many calls""";
 
     private static final int MAX_KILLS = 1_000_000;
     private static final long MAX_MESSAGES = 1_000_000_000_000L;
@@ -24,16 +25,21 @@ record Settings(long seed, int kills, long messages) {
         long seed = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
         long kills = 100;
         long messages = 10_000_000;
+        boolean calls = false;
         while (!words.isEmpty()) {
             String option = words.remove();
             switch (option) {
                 case "--seed" -> seed = number(option, words, Long.MIN_VALUE, Long.MAX_VALUE);
                 case "--kills" -> kills = number(option, words, 0, MAX_KILLS);
                 case "--messages" -> messages = number(option, words, 1, MAX_MESSAGES);
+                case "--calls" -> {
+                    messages = number(option, words, 1, CallLedger.MAX_CALLS);
+                    calls = true;
+                }
                 default -> throw new IllegalArgumentException("unknown option '" + option + "'");
             }
         }
-        return new Settings(seed, (int) kills, messages);
+        return new Settings(seed, (int) kills, messages, calls);
     }
 
     private static long number(String option, Deque<String> words, long min, long max) {

@@ -32,11 +32,12 @@ public final class Soak {
             System.err.println("soak: " + e.getMessage() + "\n" + Settings.USAGE);
             return 2;
         }
-        System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills() + " --messages "
+        System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills() 
+                + (settings.calls() ? " --calls " : " --messages ")
                 + settings.messages());
         boolean clean = false;
         try {
-            clean = soak(settings);
+            clean = settings.calls() ? CallSoak.run(settings) : soak(settings);
         } catch (IOException | MailboxException e) {
             System.err.println("soak: " + e);
         }
@@ -50,7 +51,7 @@ public final class Soak {
         Path ledgerFile = directory.resolve("ledger");
         Mailbox.open(mailbox, OPTIONS).close();
         Ledger ledger = Ledger.create(ledgerFile, Supervisor.livesNeeded(settings));
-        Crew crew = new Crew(mailbox, ledgerFile);
+        Crew crew = new Crew(Worker.class, mailbox, ledgerFile);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             crew.close();
             Mailbox.delete(mailbox);
@@ -71,7 +72,7 @@ public final class Soak {
         return tally.isClean(supervisor.receiversKilled());
     }
 
-    private static void delete(Path path) {
+    static void delete(Path path) {
         try {
             Files.delete(path);
         } catch (IOException e) {

@@ -21,7 +21,7 @@ final class Supervisor {
     }
 
     private final Settings settings;
-    private final Ledger ledger;
+    private final Gauges ledger;
     private final Crew crew;
     private final SplittableRandom random;
     private final int[] lifeOf = new int[ROLES];
@@ -32,7 +32,7 @@ final class Supervisor {
     private int receiversKilled;
     private int stops;
 
-    Supervisor(Settings settings, Ledger ledger, Crew crew) {
+    Supervisor(Settings settings, Gauges ledger, Crew crew) {
         this.settings = settings;
         this.ledger = ledger;
         this.crew = crew;
@@ -128,7 +128,7 @@ final class Supervisor {
     }
 
     private long activity(int role) {
-        return role == RECEIVER ? ledger.progress() : ledger.sent(lifeOf[role]);
+        return role == RECEIVER ? ledger.progress() : ledger.activity(role, lifeOf[role]);
     }
 
     private void await(String what, Condition condition) throws IOException {

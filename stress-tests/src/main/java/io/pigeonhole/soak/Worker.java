@@ -7,10 +7,8 @@ import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.Sender;
-import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.SplittableRandom;
@@ -20,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
  * One process of the soak. It writes a byte when it is ready, reads its role, and works until its input ends. It uses
  * no lambda, since a JVM's first would slow each of a thousand starts.
  */
-final class Worker implements MessageHandler, Runnable {
+final class Worker implements MessageHandler {
     /** The role after the senders'. */
     static final int RECEIVER = Ledger.SENDERS;
 
@@ -29,41 +27,25 @@ final class Worker implements MessageHandler, Runnable {
 
     private final Ledger ledger;
     private final Payload payload = new Payload();
-    private volatile boolean finishing;
+    private final Orders orders;
 
-    private Worker(Ledger ledger) {
+    private Worker(Ledger ledger, Orders orders) {
+        this.orders = orders;
         this.ledger = ledger;
     }
 
     public static void main(String[] args) throws IOException {
-        Worker worker = new Worker(new Ledger(Path.of(args[1])));
+        Ledger ledger = new Ledger(Path.of(args[1]));
         try (Mailbox mailbox = Mailbox.open(Path.of(args[0]))) {
-            System.out.write(0);
-            System.out.flush();
-            DataInputStream orders = new DataInputStream(System.in);
-            int role = orders.readInt();
-            int life = orders.readInt();
-            long seed = orders.readLong();
-            Thread watcher = new Thread(worker);
-            watcher.setDaemon(true);
-            watcher.start();
-            if (role == RECEIVER) {
+            Orders orders = Orders.await();
+            Worker worker = new Worker(ledger, orders);
+            if (orders.role == RECEIVER) {
                 worker.receive(mailbox);
             } else {
-                worker.send(mailbox, role, life, new SplittableRandom(seed));
+                worker.send(mailbox, orders.role, orders.life, new SplittableRandom(orders.seed));
             }
         } catch (EOFException expected) {
             // a standby that was never needed
-        }
-    }
-
-    /** Watches for the end of the input, which also comes if the supervisor dies. */
-    @Override
-    public void run() {
-        try {
-            finishing = System.in.read() < 0;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
@@ -77,7 +59,7 @@ final class Worker implements MessageHandler, Runnable {
         try (Receiver receiver = mailbox.receiver()) {
             boolean last;
             do {
-                last = finishing;
+                last = orders.isFinishing();
             } while (receiver.receive(this, WAIT) > 0 || !last);
         }
     }
@@ -85,7 +67,7 @@ final class Worker implements MessageHandler, Runnable {
     private void send(Mailbox mailbox, int role, int life, SplittableRandom random) {
         try (Sender sender = mailbox.sender(Integer.toString(role))) {
             long sent = 0;
-            while (!finishing) {
+            while (!orders.isFinishing()) {
                 if (!ledger.isFlowing()) {
                     LockSupport.parkNanos(1_000_000);
                 } else if (sendSomehow(sender, payload.write(life, sent, random), random)) {
