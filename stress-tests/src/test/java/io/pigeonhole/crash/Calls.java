@@ -11,7 +11,7 @@ import java.time.Duration;
 
 /** Numbered calls whose every byte can be checked. A request has two lines, and its reply one. */
 final class Calls {
-    private static final int REQUEST_BYTES = 100;
+    private static final int REQUEST_BYTES = 104;
     private static final int REPLY_BYTES = 16;
 
     private Calls() {}

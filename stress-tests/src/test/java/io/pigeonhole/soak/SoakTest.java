@@ -47,7 +47,7 @@ class SoakTest {
     @Test
     void readsNumbersAsPeopleTypeThem() {
         assertEquals(
-                new Settings(-7, 1000, 100_000_000),
+                new Settings(-7, 1000, 100_000_000, false),
                 Settings.parse("--seed", "-7", "--kills=1,000", "--messages", "100_000_000"));
         assertEquals(
                 "--kills needs a whole number, not ''",

@@ -32,8 +32,9 @@ public final class CallerAttachment implements AutoCloseable {
         this.index = index;
         this.owner = owner;
         this.state = files.state(index);
-        this.epoch = state.epochAcquire() + 1;
-        if (epoch == 1) {
+        long last = state.epochAcquire();
+        this.epoch = last == -1 ? 1 : last + 1; // after garbage too, 0 must mean a cell that was never used
+        if (last == 0) {
             files.allocate(index);
         }
         this.cell = files.cell(index);
