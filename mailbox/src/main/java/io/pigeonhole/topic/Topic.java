@@ -7,7 +7,7 @@ import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
-import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
 import io.pigeonhole.internal.topic.SeatChooser;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
@@ -36,11 +36,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topic implements AutoCloseable {
     private final TopicFiles files;
-    private final Peers peers;
+    private final CloseGuards guards;
 
     private Topic(TopicFiles files) {
         this.files = files;
-        this.peers = new Peers(files);
+        this.guards = new CloseGuards("the topic " + files, files.locks);
     }
 
     /**
@@ -208,12 +208,14 @@ public final class Topic implements AutoCloseable {
      * @throws MailboxException if the topic's files were deleted or replaced
      * @throws IllegalStateException if this object is closed
      */
-    public synchronized boolean removeCursor(String name) {
+    public boolean removeCursor(String name) {
+synchronized (guards) {
         Names.checkPeerName("subscriber", name);
-        peers.checkOpen();
+        guards.checkOpen();
         try (SeatChooser chooser = new SeatChooser(files, name)) {
             return chooser.removeCursor();
         }
+}
     }
 
     /** {@return the topic's directory, as an absolute path} */
@@ -234,7 +236,7 @@ public final class Topic implements AutoCloseable {
     /** Closes the publisher and the subscribers that came from this object. The files, messages and cursors stay. */
     @Override
     public void close() {
-        peers.close();
+        guards.close();
     }
 
     @Override
@@ -242,20 +244,23 @@ public final class Topic implements AutoCloseable {
         return files.toString();
     }
 
-    private synchronized @Nullable Publisher tryPublisher() {
-        peers.checkOpen();
+    private @Nullable Publisher tryPublisher() {
+synchronized (guards) {
+        guards.checkOpen();
         PublisherAttachment attachment = PublisherAttachment.tryTake(files);
         if (attachment == null) {
             return null;
         }
         Publisher publisher = new Publisher(attachment);
-        peers.add(publisher.guard);
+        guards.add(publisher.guard);
         return publisher;
+}
     }
 
-    private synchronized @Nullable Subscriber trySubscriber(SubscriberOptions options) {
+    private @Nullable Subscriber trySubscriber(SubscriberOptions options) {
+synchronized (guards) {
         Objects.requireNonNull(options, "options");
-        peers.checkOpen();
+        guards.checkOpen();
         if (options.delivery == Delivery.LATEST && !files.geometry.hasLatest()) {
             throw new MailboxException(
                     Reason.NO_LATEST_TABLE,
@@ -269,9 +274,10 @@ public final class Topic implements AutoCloseable {
                 return null;
             }
             Subscriber subscriber = new Subscriber(attachment, options);
-            peers.add(subscriber.guard);
+            guards.add(subscriber.guard);
             return subscriber;
         }
+}
     }
 
     private String occupied() {

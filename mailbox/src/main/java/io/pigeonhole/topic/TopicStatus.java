@@ -35,7 +35,7 @@ public final class TopicStatus {
         this.path = directory.path;
         this.geometry = look.data().geometry();
         this.fromEarlierBoot = look.isFromEarlierBoot();
-        TopicMemory memory = TopicMemory.of(geometry, look.data().control(), directory);
+        TopicMemory memory = new TopicMemory(geometry, look.data().control(), directory);
         this.hasPublisher = look.isAlive(TopicDirectory.PUBLISHER_ROLE, memory.signals.publisherEpochAcquire());
         this.publisherPid = fromEarlierBoot ? 0 : memory.signals.publisherPid();
         this.published = fromEarlierBoot ? 0 : memory.published();

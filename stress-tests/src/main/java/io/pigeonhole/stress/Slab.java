@@ -11,7 +11,7 @@ final class Slab {
     /** Memory is reused in turn, so this must hold all the {@link Harness#LIVE_STATES} at once. */
     private static final int BYTES = Harness.LIVE_STATES * 16384;
 
-    private static final byte[] ZEROS = new byte[12288];
+    private static final byte[] ZEROS = new byte[16384];
     private static final ThreadLocal<ByteBuffer> SLABS =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BYTES).alignedSlice(LINE));
 

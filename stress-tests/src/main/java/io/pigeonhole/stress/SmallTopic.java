@@ -23,9 +23,7 @@ final class SmallTopic {
         memory = new TopicMemory(
                 geometry,
                 Slab.take(geometry.controlBytes()),
-                Slab.take(RING_BYTES),
-                withLatest ? Slab.take(geometry.latestTableBytes()) : null,
-                IllegalStateException::new);
+                                IllegalStateException::new);
         writer = new TopicWriter(memory);
         for (int i = 0; i < messages; i++) {
             publish();

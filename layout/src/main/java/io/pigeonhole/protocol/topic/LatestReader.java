@@ -26,7 +26,6 @@ final class LatestReader extends TopicReader {
     private int scanned;
 
     private long passedSinceJoining;
-    private long missed;
 
     LatestReader(LatestTable table, Seat seat, Damage damage) {
         super(seat);

@@ -30,7 +30,6 @@ final class RingReader extends TopicReader {
     private final int chunk;
     private long position;
     private long count;
-    private long missed;
     private long end;
 
     /** A message that ends here or before does not wrap. */

@@ -21,6 +21,10 @@ public final class Sleepers {
         this.signals = signals;
     }
 
+    public boolean isFencing() {
+        return (signals.sleepersAcquire() & FENCING) != 0;
+    }
+
     /** Raises a seat's bit. The caller must then look once more. Returns whether that look is sure to be enough. */
     public boolean raise(int seat) {
         long word = signals.getAndSetSleeperBits(TopicSignals.bitOf(seat));

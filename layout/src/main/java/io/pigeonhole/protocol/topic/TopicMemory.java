@@ -28,14 +28,14 @@ public final class TopicMemory {
     final Damage damage;
     private final Seat[] entries;
 
-    public TopicMemory(TopicGeometry geometry, Region control, Region ring, @Nullable Region latest, Damage damage) {
+    public TopicMemory(TopicGeometry geometry, Region control, Damage damage) {
         this.signals = TopicGeometry.signals(control);
         this.oldest = TopicGeometry.oldest(control);
         this.intent = TopicGeometry.intent(control);
         this.recent = TopicGeometry.recent(control);
         this.seats = geometry.seatTable(control);
-        this.ring = new Ring(ring);
-        this.latest = latest == null ? null : new LatestTable(latest, geometry.latestTags(), geometry.latestBytes());
+        this.ring = new Ring(geometry.ring(control));
+        this.latest = geometry.hasLatest() ? geometry.latestTable(control) : null;
         this.chunk = Math.min(MAX_CHUNK, ring.capacity() / 16);
         this.damage = damage;
         this.entries = new Seat[geometry.subscribers()];

@@ -19,6 +19,8 @@ public abstract sealed class TopicReader permits RingReader, LatestReader {
     /** A message that a handler may have seen, though it has not been passed. */
     long repeat;
 
+    long missed;
+
     TopicReader(Seat seat) {
         this.seat = seat;
     }
@@ -56,6 +58,10 @@ public abstract sealed class TopicReader permits RingReader, LatestReader {
 
     public final boolean isRepeat() {
         return number == repeat;
+    }
+
+    public final long missed() {
+        return missed;
     }
 
     public final int tag() {

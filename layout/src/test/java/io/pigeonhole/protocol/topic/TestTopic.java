@@ -20,9 +20,7 @@ final class TestTopic {
         memory = new TopicMemory(
                 geometry,
                 region(geometry.controlBytes()),
-                region(RING_BYTES),
-                geometry.hasLatest() ? region(geometry.latestTableBytes()) : null,
-                IllegalStateException::new);
+                                IllegalStateException::new);
         writer = new TopicWriter(memory);
     }
 

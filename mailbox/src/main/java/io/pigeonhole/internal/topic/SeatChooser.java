@@ -66,7 +66,7 @@ public final class SeatChooser implements AutoCloseable {
     public boolean removeCursor() {
         try {
             if (!tryLockName()) {
-                throw nameTaken("close it, and then remove its cursor");
+                throw nameTaken(files, name, "close it, and then remove its cursor");
             }
             int cursor = findCursor();
             return cursor != NONE && seats.vacate(cursor, seats.tenancyAcquire(cursor));
@@ -75,7 +75,7 @@ public final class SeatChooser implements AutoCloseable {
         }
     }
 
-    public MailboxBusyException nameTaken(String remedy) {
+    public static MailboxBusyException nameTaken(TopicFiles files, String name, String remedy) {
         return new MailboxBusyException(
                 Reason.SUBSCRIBER_NAME_TAKEN, files + " has a live subscriber named '" + name + "'", remedy);
     }

@@ -17,7 +17,7 @@ public final class TopicFiles extends OpenDirectory {
     TopicFiles(TopicDirectory directory, DataFile<TopicGeometry> data, LockFile locks) throws IOException {
         super(directory, data, locks);
         this.geometry = data.geometry();
-        this.memory = TopicMemory.of(geometry, data.mapped().load(0, geometry.controlBytes()), directory);
+        this.memory = new TopicMemory(geometry, data.mapped().load(0, geometry.controlBytes()), directory);
     }
 
     public boolean hasPublisher() {
