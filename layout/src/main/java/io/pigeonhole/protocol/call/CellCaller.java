@@ -33,9 +33,6 @@ public final class CellCaller {
     /** The length of the last answer's frame, which is the best guess at that of the next. */
     private int stride = Frame.LINE;
 
-    @SuppressWarnings("unused") // keeps the JIT from dropping the loads
-    private long watched;
-
     /** Takes over from the cell's last caller, and withdraws the call that it left. */
     public CellCaller(Cell cell, CellState state) {
         this.cell = cell;
@@ -70,13 +67,13 @@ public final class CellCaller {
         number = CallFrame.numberAfter(posted);
     }
 
-    /** Whether the trailer is still the request. If not, {@link #isAnswered} says whether it is an answer or garbage. */
+    /**
+     * Whether the trailer is still the request. If not, {@link #isAnswered} says whether it is an answer or garbage. It
+     * watches no other line, which would take them from the responder while it writes.
+     */
     public boolean isPending() {
         long found = cell.trailerAcquire(); // [answer] acquire
         if (found == request) {
-            if (stride != Frame.LINE) {
-                watched = cell.watch(stride);
-            }
             return true;
         }
         answer = found;
