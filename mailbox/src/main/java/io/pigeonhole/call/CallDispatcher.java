@@ -4,6 +4,7 @@ import io.pigeonhole.internal.call.Room;
 import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.liveness.Guarded;
+import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
@@ -14,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the calls that a sweep finds, and attaches cells as callers allocate them. */
-final class CallDispatcher implements Guarded, Sleeper.Source<CallHandler> {
+final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<CallHandler> {
     private static final int NONE = -1;
 
     final CloseGuard guard;
@@ -23,12 +24,12 @@ final class CallDispatcher implements Guarded, Sleeper.Source<CallHandler> {
     private final Sweep<CellResponder> sweep;
     private final @Nullable CellServer[] servers;
     private final Room aside;
-    private long changes;
 
     /** The cell whose call is in the handler. */
     private int inHand = NONE;
 
     CallDispatcher(ReceiverAttachment<ServiceFiles> attachment) {
+        super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.files = attachment.files;
         this.sweep = new Sweep<>(attachment.flag);
@@ -54,9 +55,7 @@ final class CallDispatcher implements Guarded, Sleeper.Source<CallHandler> {
     }
 
     private int pollAll(CallHandler handler) {
-        if (hasChanges()) {
-            attachNewCells();
-        }
+        attachIfDue();
         CellResponder last = sweep.begin();
         if (last == null || guard.isClosed()) {
             return 0;
@@ -101,21 +100,19 @@ final class CallDispatcher implements Guarded, Sleeper.Source<CallHandler> {
     }
 
     /** Also drops, in each new cell, the call that the last responder left unanswered. */
-    void attachNewCells() {
-        long seen = files.signals.changesAcquire();
-        attachment.checkCurrent();
+    @Override
+    protected void attachMissing() {
         try {
             for (int index = 0; index < servers.length; index++) {
                 if (servers[index] == null && files.state(index).epochAcquire() != 0) {
                     CellServer server = new CellServer(files, index, aside);
-                    servers[index] = server;
                     sweep.add(server.steps);
+                    servers[index] = server;
                 }
             }
         } catch (IOException e) {
             throw files.directory.failure("map a cell of", e);
         }
-        changes = seen;
     }
 
     @Override
@@ -166,10 +163,6 @@ final class CallDispatcher implements Guarded, Sleeper.Source<CallHandler> {
     @Override
     public String toString() {
         return attachment.toString();
-    }
-
-    private boolean hasChanges() {
-        return files.signals.changesAcquire() != changes;
     }
 
     private CellServer serverOf(CellResponder cell) {
