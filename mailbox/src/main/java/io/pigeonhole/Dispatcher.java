@@ -2,12 +2,11 @@ package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.Signals;
-import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.SlotReader;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
@@ -15,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
-final class Dispatcher implements Sleeper.Source<MessageHandler> {
+final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
     /** The most that one poll takes from one slot. */
     static final int BATCH = 256;
 
@@ -23,25 +22,23 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
 
     final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
-    private final Signals signals;
     private final Sweep<SlotReader> sweep;
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
-    private long changes;
     private boolean deferred;
     private @Nullable SlotReader failed;
     private long failedPosition;
 
     Dispatcher(ReceiverAttachment<MailboxFiles> attachment, CloseGuard guard, ReceiverOptions options) {
+        super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.guard = guard;
         this.sweep = new Sweep<>(attachment.flag);
-        this.signals = attachment.files.signals;
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
-        attachNewSlots();
+        attachNew();
         if (tracker != null) {
             tracker.forgetTheDeparted();
         }
@@ -62,9 +59,7 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     }
 
     private int pollAll(MessageHandler handler, int limit) {
-        if (hasChanges()) {
-            attachNewSlots();
-        }
+        attachIfDue();
         if (tracker != null) {
             tracker.update(changes); // first, so that a handler that keeps throwing hides no event
         }
@@ -117,9 +112,10 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
         return attachment.bindBell();
     }
 
-    /** Whether a peer has joined or left since the last poll. */
-    private boolean hasChanges() {
-        return signals.changesAcquire() != changes;
+    /** Makes the next poll find every message whose send has returned. */
+    void lookAtQuiet() {
+        retryNow();
+        sweep.lookAtQuiet();
     }
 
     void commit() {
@@ -157,17 +153,17 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
             reader.markDelivered();
             try {
                 handler.onMessage(message);
+                if (!message.close()) {
+                    reader.defer();
+                    deferred = true;
+                    break;
+                }
+                pass(reader);
             } catch (Throwable e) {
                 message.close();
                 fail(reader);
                 throw e;
             }
-            if (!message.close()) {
-                reader.defer();
-                deferred = true;
-                break;
-            }
-            pass(reader);
         } while (++handled < limit && reader.next() && !guard.isClosed());
         sweep.countHandled(handled);
         return handled;
@@ -177,6 +173,9 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
         reader.fail();
         failed = reader;
         failedPosition = reader.messagePosition();
+        if (!manualCommit) {
+            reader.commit(); // in case the failure came between the two steps of pass
+        }
     }
 
     private void pass(SlotReader reader) {
@@ -186,28 +185,28 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
         }
     }
 
-    private void attachNewSlots() {
-        long seen = signals.changesAcquire();
-        attachment.checkCurrent();
+    /** A slot that cannot be attached holds up no other. The first failure is thrown, and its retries are silent. */
+    @Override
+    protected void attachMissing() {
         for (int slot = 0; slot < messages.length; slot++) {
             if (messages[slot] == null && attachment.files.state(slot).epoch() != 0) {
                 attach(slot);
             }
         }
-        changes = seen;
     }
 
+    /** Only the last two steps count, and the second cannot fail. */
     private void attach(int slot) {
         MailboxFiles files = attachment.files;
         try {
             Ring ring = files.loadedRing(slot);
-            SlotState state = files.state(slot);
-            SlotReader reader = new SlotReader(slot, ring, state);
-            messages[slot] = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
-            sweep.add(reader);
+            SlotReader reader = new SlotReader(slot, ring, files.state(slot));
+            Message message = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
             if (tracker != null) {
                 tracker.add(reader);
             }
+            sweep.add(reader);
+            messages[slot] = message;
         } catch (IOException e) {
             throw files.directory.failure("map slot " + slot + " of", e);
         }

@@ -7,6 +7,7 @@ import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.MemoryPath;
@@ -227,7 +228,13 @@ public final class Mailbox implements AutoCloseable {
         return MailboxOptions.of(files.geometry);
     }
 
-    /** Closes the senders and the receiver that came from this object. The files and unread messages stay. */
+    /**
+     * Closes the senders and the receiver that came from this object. The files and unread messages stay. It waits up to
+     * a second in all for calls in other threads. If it throws an {@code Error}, call it again.
+     *
+     * @throws MailboxException if something failed to close. The rest has closed, and any further errors are suppressed
+     *     in this one
+     */
     @Override
     public void close() {
         guards.close();
@@ -241,9 +248,15 @@ public final class Mailbox implements AutoCloseable {
     private Sender join(String name) {
         synchronized (guards) {
             guards.checkOpen();
-            Sender sender = new Sender(new SlotChooser(files, name).take());
-            guards.add(sender.guard);
-            return sender;
+            SenderAttachment attachment = new SlotChooser(files, name).take();
+            try {
+                Sender sender = new Sender(attachment);
+                guards.add(sender.guard);
+                return sender;
+            } catch (RuntimeException | Error e) {
+                attachment.release();
+                throw e;
+            }
         }
     }
 
@@ -259,7 +272,7 @@ public final class Mailbox implements AutoCloseable {
                 Receiver receiver = new Receiver(attachment, options);
                 guards.add(receiver.guard);
                 return receiver;
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 attachment.release();
                 throw e;
             }

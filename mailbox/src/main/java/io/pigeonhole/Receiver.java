@@ -56,7 +56,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return dispatcher.poll(handler, limit);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -76,7 +80,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return sleeper.await(handler, timeout);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -106,7 +114,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return sleeper.prepareSelect(selector, this);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -126,7 +138,11 @@ public final class Receiver implements AutoCloseable {
         try {
             dispatcher.commit();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -147,7 +163,11 @@ public final class Receiver implements AutoCloseable {
         try {
             return dispatcher.skipFailed();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -169,9 +189,13 @@ public final class Receiver implements AutoCloseable {
     void lookAtAll() {
         guard.enter();
         try {
-            dispatcher.lookAtAll();
+            dispatcher.lookAtQuiet();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 

@@ -25,6 +25,9 @@ public final class Sweep<R extends Swept<R>> {
     /** After this many messages without a pause, senders are spared the fence again. */
     public static final int STREAM_MESSAGES = 1024;
 
+    /** Stands for the word while the list is out of date. SLEEPING is never set without MAY_SLEEP. */
+    private static final long UNLISTED = SLEEPING;
+
     private final GlobalFlag flag;
 
     @SuppressWarnings("unchecked") // it never leaves this class
@@ -49,15 +52,16 @@ public final class Sweep<R extends Swept<R>> {
         this.flag = flag;
     }
 
-    /** Adds a slot, raising its bit if it holds a frame. */
+    /** Adds a slot, raising its bit if it holds a frame. If this throws, the slot has not been added. */
     public void add(R reader) {
         int count = readers.length + 1;
-        readers = Arrays.copyOf(readers, count);
-        readers[count - 1] = reader;
         quietAt = Arrays.copyOf(quietAt, count);
+        R[] more = Arrays.copyOf(readers, count);
+        more[count - 1] = reader;
         lookAt(reader);
+        readers = more;
         served = null; // the turn starts again, so that a new receiver takes the slots in order
-        listBusy();
+        word = UNLISTED;
     }
 
     /**
@@ -157,6 +161,11 @@ public final class Sweep<R extends Swept<R>> {
         lookAt(ALL_SLOTS);
     }
 
+    /** The backstop for the slots whose bits are down. A poll looks at the others anyway. */
+    public void lookAtQuiet() {
+        lookAt(ALL_SLOTS & ~flag.load());
+    }
+
     private void lookAt(long bits) {
         for (R reader : readers) {
             if ((bits & bitOf(reader)) != 0) {
@@ -200,12 +209,14 @@ public final class Sweep<R extends Swept<R>> {
     }
 
     private void listBusy() {
-        word = flag.load();
-        if ((word & SLEEPING) != 0) {
+        R previous = served;
+        served = null; // with the next line, so that the next poll starts again if an Error cuts this short
+        word = UNLISTED;
+        long loaded = flag.load();
+        if ((loaded & SLEEPING) != 0) {
             flag.wake();
-            word &= ~SLEEPING;
         }
-        long busy = word | cooling;
+        long busy = loaded | cooling;
         R last = null;
         R place = null;
         busyCount = 0;
@@ -218,11 +229,12 @@ public final class Sweep<R extends Swept<R>> {
                 last = reader;
                 busyCount++;
             }
-            if (reader == served) {
+            if (reader == previous) {
                 place = last; // that slot, or if it has left, the one before it
             }
         }
         served = place != null ? place : last;
+        word = loaded & ~SLEEPING;
     }
 
     private static long bitOf(Swept<?> reader) {

@@ -26,7 +26,7 @@ public final class Responder implements AutoCloseable {
         this.guard = dispatcher.guard;
         this.sleeper = new Sleeper<>(dispatcher, attachment.files, spinNanos, null);
         attachment.own(sleeper);
-        dispatcher.attachNewCells();
+        dispatcher.attachNew();
     }
 
     /**

@@ -12,6 +12,7 @@ public final class CloseGuards {
     private final LockFile locks;
     private final List<CloseGuard> guards = new ArrayList<>();
     private boolean closed;
+    private boolean locksClosed;
 
     /** Takes the directory's name for errors, and its locks, which close last. */
     public CloseGuards(String name, LockFile locks) {
@@ -27,24 +28,29 @@ public final class CloseGuards {
 
     public void add(CloseGuard guard) {
         for (int i = guards.size() - 1; i >= 0; i--) {
-            if (guards.get(i).isClosed()) {
+            if (guards.get(i).isReleased()) {
                 guards.remove(i);
             }
         }
         guards.add(guard);
     }
 
+    /** Closes all that it can. After an {@code Error} it may be called again. */
     public void close() {
         synchronized (this) {
-            if (closed) {
-                return;
-            }
             closed = true;
         }
-        try (locks) {
-            for (CloseGuard guard : guards) {
-                guard.close();
-            }
+        try {
+            CloseGuard.closeAll(guards);
+        } finally {
+            closeLocks();
+        }
+    }
+
+    private synchronized void closeLocks() {
+        if (!locksClosed) {
+            locksClosed = true; // first, as a second close would drop another object's reference
+            locks.close();
         }
     }
 }
