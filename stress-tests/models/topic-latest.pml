@@ -43,7 +43,7 @@ active proctype Publisher() {
            :: ON(stamp_zero) -> store(PUBLISHER, STAMP(older), 0, true)
            :: else
            fi;
-           storeStoreFence(PUBLISHER, ON(stamp_publisher_fence));
+           atomic { storeStoreFence(PUBLISHER, ON(stamp_publisher_fence)) }
            store(PUBLISHER, PAYLOAD(older, 0), number, false);
            store(PUBLISHER, PAYLOAD(older, 1), number, false);
            store(PUBLISHER, STAMP(older), number, ON(stamp_release));

@@ -74,9 +74,11 @@ inline reclaim() {
             store(PUBLISHER, COUNT(next), kept + 1, false)
         }
         atomic { store(PUBLISHER, OLDEST, next, ON(mark_release)); next = 0 }
-        storeStoreFence(PUBLISHER, ON(lap_publisher_fence));
+        atomic { storeStoreFence(PUBLISHER, ON(lap_publisher_fence)) }
         if
-        :: ON(reclaim_clears) -> store(PUBLISHER, TRAILER(kept), 0, false)
+        :: ON(reclaim_clears) ->
+            store(PUBLISHER, TRAILER(kept), 0, false);
+            store(PUBLISHER, PAYLOAD(kept), 0, false)   /* as the clearing of a longer frame does */
         :: else
         fi;
         kept++

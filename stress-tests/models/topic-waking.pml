@@ -6,7 +6,10 @@
  */
 #include "parts/check.pml"
 
-mtype = { wake_publisher_fence, wake_reload, wake_look, wake_subscriber_fence, wake_short_sleep, relax_atomic, asleep_first }
+mtype = {
+    wake_publisher_fence, wake_reload, wake_look, wake_subscriber_fence, wake_short_sleep, relax_atomic, relax_waits,
+    asleep_first
+}
 
 bit overslept;
 
@@ -31,11 +34,12 @@ inline landed(word, content) { skip }
 
 byte sent, bits;
 bit rung, finished;
+bit quiet;                     /* the last message found no sleeper */
 
 active proctype Publisher() {
     do
     :: sent < MESSAGES ->
-        atomic { sent++; store(PUBLISHER, FRAMES, sent, true) }
+        atomic { sent++; quiet = true; store(PUBLISHER, FRAMES, sent, true) }
         load(PUBLISHER, SLEEPERS, bits, true);
         if
         :: bits != 0 ->
@@ -46,14 +50,14 @@ active proctype Publisher() {
             fi;
             if
             :: bits != FENCING ->
-                atomic { IS_EMPTY(PUBLISHER); bits = memory[SLEEPERS]; memory[SLEEPERS] = FENCING; fence(PUBLISHER, true) }
+                atomic { IS_EMPTY(PUBLISHER); quiet = false; bits = memory[SLEEPERS]; memory[SLEEPERS] = FENCING; fence(PUBLISHER, true) }
                 atomic { rung = rung || (bits & MINE && memory[ASLEEP]); memory[ASLEEP] = memory[ASLEEP] && !(bits & MINE) }
             :: else
             fi
         :: else
         fi;
         bits = 0
-    :: memory[SLEEPERS] == FENCING ->
+    :: memory[SLEEPERS] == FENCING && (quiet || !ON(relax_waits)) ->
         atomic {
             IS_EMPTY(PUBLISHER);
             memory[SLEEPERS] = (ON(relax_atomic) && memory[SLEEPERS] != FENCING -> memory[SLEEPERS] : 0);

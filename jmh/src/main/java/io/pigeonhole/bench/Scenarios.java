@@ -46,6 +46,7 @@ final class Scenarios {
                 Pace.SLOW,
                 2));
         all.addAll(calls(sizes));
+        all.addAll(TopicScenarios.all(sizes));
         all.add(paced("paced-100k", 100_000));
         all.add(paced("paced-1m", 1_000_000));
         for (int senders : new int[] {1, 4, 32, 256}) {

@@ -28,6 +28,7 @@ class ImportRulesTest {
     private static final String[] EXPORTED = {
         "io.pigeonhole",
         "io.pigeonhole.call",
+        "io.pigeonhole.topic",
         "io.pigeonhole.window",
         "io.pigeonhole.group",
         "io.pigeonhole.agrona",
@@ -60,6 +61,8 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.call")
                 .layer("call")
                 .definedBy("io.pigeonhole.call")
+                .layer("topic")
+                .definedBy("io.pigeonhole.topic", "io.pigeonhole.internal.topic")
                 .layer("mailbox internals")
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
@@ -97,6 +100,8 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("call")
                 .mayOnlyAccessLayers(coreAnd("call internals", "receiving", "mailbox", "protocol"))
+                .whereLayer("topic")
+                .mayOnlyAccessLayers(coreAnd("mailbox", "protocol"))
                 .whereLayer("mailbox internals")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")
@@ -108,9 +113,9 @@ class ImportRulesTest {
                 .whereLayer("group")
                 .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
-                .mayOnlyAccessLayers("mailbox", "errors")
+                .mayOnlyAccessLayers("mailbox", "topic", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "call", "window", "group", "errors", "waiting", "layout")
+                .mayOnlyAccessLayers("mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 

@@ -4,9 +4,12 @@ import io.pigeonhole.bench.worker.Lane;
 import io.pigeonhole.bench.worker.Peer;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One of our lanes against another lane of the same rounds. */
 record Comparison(Metric metric, Lane lane, Lane other, Series ours, Series theirs) {
+    private static final Set<Peer> SWEPT = Set.of(Peer.PIGEONHOLE, Peer.PIGEONHOLE_CALL, Peer.PIGEONHOLE_TOPIC, Peer.PIGEONHOLE_TOPIC_LOSSLESS, Peer.PIGEONHOLE_TOPIC_FOUR);
+
     static Comparison of(Result result, Metric metric, Lane lane, Lane other) {
         return new Comparison(metric, lane, other, result.series(metric, lane), result.series(metric, other));
     }
@@ -30,7 +33,7 @@ record Comparison(Metric metric, Lane lane, Lane other, Series ours, Series thei
     /** This build's lanes with default options, in the order of their sizes. */
     static List<Lane> ourLanes(Result result) {
         return result.slices.keySet().stream()
-                .filter(lane -> (lane.peer() == Peer.PIGEONHOLE || lane.peer() == Peer.PIGEONHOLE_CALL) && !lane.isBaseline())
+                .filter(lane -> SWEPT.contains(lane.peer()) && !lane.isBaseline())
                 .toList();
     }
 

@@ -43,6 +43,8 @@ final class Targets {
                     by(PIGEONHOLE_CALL_NO_SPIN),
                     rival(BLOCKING_SOCKET),
                     atMost(1.1)),
+            new Target("Publish, 63 stopped subscribers", "topic-stopped", MEAN, by(PIGEONHOLE_TOPIC_STOPPED), new Rival("no subscriber", by(PIGEONHOLE_TOPIC)), atMost(1.05)),
+            new Target("Idle subscriber's CPU", "topic-idle", CPU, by(PIGEONHOLE_TOPIC_MAY_SLEEP), null, under(0.005)),
             group("Group round trip", Work.MATCHED_ROUND_TRIP),
             group("Synchronous send", Work.SYNCHRONOUS_SEND),
             group("Two-rank barrier", Work.BARRIER),

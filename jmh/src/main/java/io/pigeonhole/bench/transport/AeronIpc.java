@@ -45,10 +45,16 @@ final class AeronIpc implements Batching {
     }
 
     private final SetUp setUp;
+    private final int subscribers;
     private final AtomicBoolean driverBusy = new AtomicBoolean();
 
     AeronIpc(SetUp setUp) {
+        this(setUp, 1);
+    }
+
+    AeronIpc(SetUp setUp, int subscribers) {
         this.setUp = setUp;
+        this.subscribers = subscribers;
     }
 
     @Override
@@ -77,6 +83,17 @@ final class AeronIpc implements Batching {
     public Inlet inlet(Link link, Check check) {
         link.site().meet();
         Aeron aeron = Aeron.connect(client(link));
+        Inlet[] inlets = new Inlet[subscribers];
+        for (int i = 0; i < subscribers; i++) {
+            inlets[i] = subscribe(aeron, link, i == subscribers - 1 ? check : Check.ofStream(link));
+        }
+        if (subscribers > 1) {
+            link.site().meet();
+        }
+        return Inlet.inTurn(inlets);
+    }
+
+    private Inlet subscribe(Aeron aeron, Link link, Check check) {
         Subscription subscription = aeron.addSubscription(IPC_CHANNEL, STREAM);
         while (subscription.imageCount() < publications(link)) {
             aeron.conductorAgentInvoker().invoke();
@@ -138,6 +155,13 @@ final class AeronIpc implements Batching {
         while (!publications.stream().allMatch(each -> each.isConnected() && each.availableWindow() > 0)) {
             driver.invoke();
             Thread.yield();
+        }
+        if (subscribers > 1) {
+            while (!link.site().hasOtherArrived()) { // every subscription needs the driver
+                driver.invoke();
+                Thread.yield();
+            }
+            link.site().meet();
         }
         P first = publications.get(0);
         link.site()

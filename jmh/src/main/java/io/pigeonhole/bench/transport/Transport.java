@@ -24,5 +24,16 @@ public interface Transport {
     interface Inlet {
         /** Returns 0 if nothing came. The inlet of a transport that sleeps waits first. */
         int poll() throws IOException;
+
+        /** Polls several subscribers in turn. */
+        static Inlet inTurn(Inlet[] inlets) {
+            return inlets.length == 1 ? inlets[0] : () -> {
+                int messages = 0;
+                for (Inlet inlet : inlets) {
+                    messages += inlet.poll();
+                }
+                return messages;
+            };
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.pigeonhole.bench.transport;
 
 import io.pigeonhole.ReceiverOptions;
 import io.pigeonhole.bench.worker.Peer;
+import io.pigeonhole.topic.Delivery;
 import java.time.Duration;
 import org.agrona.concurrent.ringbuffer.ManyToOneRingBuffer;
 import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
@@ -21,6 +22,14 @@ public final class Transports {
             case PIGEONHOLE_CALL -> new PigeonholeCalls(0, false);
             case PIGEONHOLE_CALL_CROWDED -> new PigeonholeCalls(31, false);
             case PIGEONHOLE_CALL_NO_SPIN -> new PigeonholeCalls(0, true);
+            case PIGEONHOLE_TOPIC -> new PigeonholeTopic(Delivery.LOSSY, 1, false);
+            case PIGEONHOLE_TOPIC_LOSSLESS -> new PigeonholeTopic(Delivery.LOSSLESS, 1, false);
+            case PIGEONHOLE_TOPIC_FOUR -> new PigeonholeTopic(Delivery.LOSSLESS, 4, false);
+            case PIGEONHOLE_TOPIC_MAY_SLEEP -> new PigeonholeTopic(Delivery.LOSSY, 1, true);
+            case PIGEONHOLE_TOPIC_STOPPED -> new PigeonholeTopic(Delivery.LOSSY, 63, true);
+            case AERON_FOUR -> new AeronIpc(AeronIpc.SetUp.OFFER, 4);
+            case AERON_FOUR_SMALL_TERMS -> new AeronIpc(AeronIpc.SetUp.SMALL_TERMS, 4);
+            case AGRONA_BROADCAST -> new AgronaBroadcast();
             case PIGEONHOLE_WINDOW -> new WindowRing();
             case AERON, AERON_EACH, AERON_BLOCKS -> new AeronIpc(AeronIpc.SetUp.OFFER);
             case AERON_CLAIM -> new AeronIpc(AeronIpc.SetUp.CLAIM);

@@ -45,6 +45,11 @@ public final class Site {
         return lanes.resolve("lane" + number);
     }
 
+    /** Whether another rank is waiting in {@link #meet}. */
+    public boolean hasOtherArrived() {
+        return arrivals.getAcquire(0) % ranks != 0;
+    }
+
     /** Waits for every rank, without sleeping: a hypervisor may move a core that goes idle. */
     @SuppressWarnings("ThreadPriorityCheck")
     public void meet() {

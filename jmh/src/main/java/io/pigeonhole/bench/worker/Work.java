@@ -7,6 +7,7 @@ public enum Work {
     STREAM("stream"),
     MIXED_STREAM("stream of mixed sizes"),
     MANY_SENDERS("stream"),
+    PUBLISH("publish, with nobody reading"),
     IDLE("idle"),
     LINE("bare-line round trip"),
     MATCHED_ROUND_TRIP("matched round trip"),
