@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.mailbox.CallCommand;
+import io.pigeonhole.cli.mailbox.PublishCommand;
+import io.pigeonhole.cli.mailbox.SubscribeCommand;
 import io.pigeonhole.cli.mailbox.ListCommand;
 import io.pigeonhole.cli.mailbox.PeekCommand;
 import io.pigeonhole.cli.mailbox.ReceiveCommand;
@@ -44,6 +46,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SendCommand.class,
             ReceiveCommand.class,
             CallCommand.class,
+            PublishCommand.class,
+            SubscribeCommand.class,
             ListCommand.class,
             StatCommand.class,
             PeekCommand.class,
@@ -59,7 +63,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  pigeonhole receive orders --count 1",
             "  pigeonhole send --help",
             "",
-            "Exit codes: 0 success, 1 failure, 2 bad arguments, 3 timed out, 4 busy, 5 no such mailbox or service."
+            "Exit codes: 0 success, 1 failure, 2 bad arguments, 3 timed out, 4 busy, 5 no such mailbox, service or topic."
         })
 public final class Pigeonhole {
     /** What the JVM puts in an argument for bytes that the locale cannot decode. */

@@ -167,7 +167,9 @@ class TopicTest extends TopicFixture {
         }
         try (Selector selector = Selector.open()) {
             for (long number = 1; number <= 3; number++) {
-                subscribers.forEach(subscriber -> subscriber.prepareSelect(selector));
+                for (int pass = 0; pass < 2; pass++) { // a bell takes a new connection first, and then reads it
+                    subscribers.forEach(subscriber -> subscriber.prepareSelect(selector));
+                }
                 assertEquals(0, selector.selectNow(key -> {}));
                 publish(publisher, 0);
                 assertEquals(64, selector.selectNow(key -> {}));
@@ -186,6 +188,7 @@ class TopicTest extends TopicFixture {
         topic.close();
         assertFails(ExecutionException.class, waiting::get, "is closed");
         Subscriber orphan = open(SMALL).subscriber();
+        assertEquals(0, orphan.receive(message -> {}, Duration.ofMillis(20)));
         Files.delete(path().resolve("ring"));
         assertFails(MailboxException.class, () -> orphan.receive(message -> {}, PATIENCE), "deleted or replaced");
     }

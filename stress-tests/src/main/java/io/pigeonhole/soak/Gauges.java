@@ -9,4 +9,9 @@ interface Gauges {
 
     /** Grows as a sender or caller works, in this role and life. */
     long activity(int role, int life);
+
+    /** Whether the others must wait while this role is stopped. */
+    default boolean holdsOthersUp(int role) {
+        return role == Worker.RECEIVER;
+    }
 }

@@ -33,11 +33,11 @@ public final class Soak {
             return 2;
         }
         System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills() 
-                + (settings.calls() ? " --calls " : " --messages ")
+                + (settings.calls() ? " --calls " : settings.topic() ? " --published " : " --messages ")
                 + settings.messages());
         boolean clean = false;
         try {
-            clean = settings.calls() ? CallSoak.run(settings) : soak(settings);
+            clean = settings.calls() ? CallSoak.run(settings) : settings.topic() ? TopicSoak.run(settings) : soak(settings);
         } catch (IOException | MailboxException e) {
             System.err.println("soak: " + e);
         }

@@ -101,7 +101,7 @@ final class Supervisor {
         awaitActivity(role);
         crew.signal(role, "STOP");
         LockSupport.parkNanos(random.nextLong(MAX_DELAY_NANOS));
-        if (role != RECEIVER) {
+        if (!ledger.holdsOthersUp(role)) {
             awaitActivity((role + 1) % Ledger.SENDERS);
             awaitActivity(RECEIVER);
         }

@@ -71,14 +71,17 @@ public final class Failure extends RuntimeException {
     /** Where the library's remedy would name its methods, names the command's options. */
     private static String describe(MailboxException e) {
         return switch (e.reason()) {
-            case RECEIVER_ATTACHED -> e.problem() + "; close it, or stand by with --standby TIME";
+            case RECEIVER_ATTACHED, PUBLISHER_ATTACHED -> e.problem() + "; close it, or stand by with --standby TIME";
             case SENDER_NAME_TAKEN -> e.problem() + "; close it, or use another --name";
+            case SUBSCRIBER_NAME_TAKEN -> e.problem() + "; close it first";
+            case NO_FREE_SEAT -> e.problem() + "; free a seat, or create the topic with more --subscribers";
+            case NO_LATEST_TABLE -> e.problem() + "; create the topic with --latest-tags and --latest-bytes";
             case NO_FREE_SLOT ->
                 e.problem() + "; close a sender, receive the messages, or create the mailbox with more --senders";
             case OPTIONS_DIFFER ->
                 e.problem() + ", but the options say" + option(e, "senders", "--senders")
-                        + option(e, "slotBytes", "--slot-bytes") + option(e, "unixGroup", "--unix-group")
-                        + "; leave them out, or delete the mailbox first";
+                        + option(e, "slotBytes", "--slot-bytes") + option(e, "subscribers", "--subscribers") + option(e, "ringBytes", "--ring-bytes") + option(e, "latestTags", "--latest-tags") + option(e, "latestBytes", "--latest-bytes") + option(e, "unixGroup", "--unix-group")
+                        + "; leave them out, or delete the " + (e.problem().contains(" seats, a ring of ") ? "topic" : "mailbox") + " first";
             default -> String.valueOf(e.getMessage());
         };
     }

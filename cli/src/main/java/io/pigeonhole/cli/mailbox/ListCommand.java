@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "list",
-        description = "List the mailboxes and services in a directory.",
+        description = "List the mailboxes, services and topics in a directory.",
         footer = {"  pigeonhole list", "  pigeonhole list /run/trading --json"})
 public final class ListCommand implements Runnable {
     @Parameters(

@@ -8,6 +8,7 @@ import io.pigeonhole.cli.console.Table;
 import io.pigeonhole.cli.console.Text;
 import io.pigeonhole.cli.kinds.Kind;
 import io.pigeonhole.cli.kinds.Report;
+import io.pigeonhole.cli.topic.TopicKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The directories that are not mailboxes, as {@code list}, {@code stat} and {@code rm} meet them. */
 final class OtherKinds {
-    private static final List<Kind> ALL = List.of(new ServiceKind());
+    private static final List<Kind> ALL = List.of(new ServiceKind(), new TopicKind());
 
     /** A directory with its report, or with the reason why it has none. */
     private record Entry(Kind kind, Path path, @Nullable Report report, String error) {}

@@ -7,10 +7,13 @@ import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Text;
+import io.pigeonhole.topic.Topic;
+import io.pigeonhole.topic.TopicStatus;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -18,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "rm",
         description = {
-            "Delete mailboxes, with their unread messages, and services.",
+            "Delete mailboxes, with their unread messages, and services and topics.",
             "One that any process has open is refused. Other files in its directory stay."
         },
         footer = {"  pigeonhole rm orders", "  pigeonhole rm -f orders /run/trading/quotes"})
@@ -31,12 +34,19 @@ public final class RemoveCommand implements Callable<Integer> {
             description = "Succeed where there is no mailbox.")
     private boolean ignoreMissing;
 
+    @Option(names = "--cursor", paramLabel = "NAME", description = "Remove only this subscriber's cursor from a topic.")
+    private @Nullable String cursor;
+
     @Override
     public Integer call() {
         int code = 0;
         for (String box : boxes) {
             try {
-                remove(MailboxArgument.pathOf(box));
+                if (cursor == null) {
+                    remove(MailboxArgument.pathOf(box));
+                } else {
+                    removeCursor(MailboxArgument.pathOf(box), cursor);
+                }
             } catch (Failure | MailboxException | IllegalArgumentException e) {
                 int failed = Failure.report(e);
                 code = code == 0 ? failed : code;
@@ -57,6 +67,21 @@ public final class RemoveCommand implements Callable<Integer> {
         }
         if (unread > 0) {
             Output.note("deleted " + path + " with " + Text.count(unread, "unread message"));
+        }
+    }
+
+    private void removeCursor(Path path, String name) {
+        String missing = "there is no topic at " + path + "; see 'pigeonhole list'";
+        if (TopicStatus.exists(path)) {
+            try (Topic topic = Topic.open(path)) {
+                if (topic.removeCursor(name)) {
+                    return;
+                }
+            }
+            missing = path + " has no cursor named '" + name + "'; see 'pigeonhole stat'";
+        }
+        if (!ignoreMissing) {
+            throw new Failure(Failure.NO_MAILBOX, missing);
         }
     }
 

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "stat",
-        description = "Show a mailbox's receiver, and each slot's sender and backlog; or a service's peers.",
+        description = "Show a mailbox's receiver, and each slot's sender and backlog; or a service's or topic's peers.",
         footer = {
             "  pigeonhole stat orders",
             "  pigeonhole stat orders --watch --interval 500ms",
