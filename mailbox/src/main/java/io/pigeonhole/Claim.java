@@ -226,8 +226,8 @@ public final class Claim implements AutoCloseable {
     public long commit(int length) {
         int claimed = capacity();
         if (length < 0 || length > claimed) {
-            throw new IllegalArgumentException(
-                    "the length must be from 0 to the " + claimed + " bytes that were claimed, not " + length + limit());
+            throw new IllegalArgumentException("the length must be from 0 to the " + claimed
+                    + " bytes that were claimed, not " + length + limit());
         }
         capacity = ENDED;
         try {

@@ -46,7 +46,9 @@ class CallTest extends CommandFixture {
                     rows.subList(2, rows.size()));
             assertContains(pigeonhole("stat", "prices").succeeds().out, "responder  absent", "alive   waiting");
             JsonNode json = pigeonhole("list", "--json").json().get(0).get(1);
-            assertEquals("service waiting", json.get("kind").asText() + " " + json.at("/cells/0/call").asText());
+            assertEquals(
+                    "service waiting",
+                    json.get("kind").asText() + " " + json.at("/cells/0/call").asText());
             pigeonhole("rm", "prices").says(4, "in use");
         }
         pigeonhole("rm", "prices", "orders").succeeds();

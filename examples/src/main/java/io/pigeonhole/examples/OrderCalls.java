@@ -60,11 +60,15 @@ public final class OrderCalls {
 
     private void buy(long id, int quantity, Duration timeout) {
         try (Claim claim = caller.claim(OrderEncoder.TEMPLATE_ID, MAX_LENGTH)) {
-            order.wrapAndApplyHeader(views.of(claim), 0, headerOut).orderId(id).limitCents(2_500).quantity(quantity);
+            order.wrapAndApplyHeader(views.of(claim), 0, headerOut)
+                    .orderId(id)
+                    .limitCents(2_500)
+                    .quantity(quantity);
             claim.commit(order.limit());
         }
         try {
-            shares += fill.wrapAndApplyHeader(views.of(caller.awaitReply(timeout)), 0, headerIn).quantity();
+            shares += fill.wrapAndApplyHeader(views.of(caller.awaitReply(timeout)), 0, headerIn)
+                    .quantity();
         } catch (CallFailedException e) {
             System.out.println(
                     "trader: order " + id + ": " + e.reason() + (e.mayHaveRun() ? ", may have run" : ", did not run"));

@@ -77,10 +77,13 @@ final class Scenarios {
         List<Lane> lanes = new ArrayList<>();
         for (int bytes : sizes) {
             lanes.addAll(lanes(ROUND_TRIP, bytes, 1, PIGEONHOLE_CALL));
-            rings(ROUND_TRIP, bytes).stream().filter(lane -> lane.peer().isRival()).forEach(lanes::add);
+            rings(ROUND_TRIP, bytes).stream()
+                    .filter(lane -> lane.peer().isRival())
+                    .forEach(lanes::add);
         }
         return List.of(
-                new Alternation("calls", "Calls of each size, against a round trip on two rings.", lanes, Pace.SWEEP, 2),
+                new Alternation(
+                        "calls", "Calls of each size, against a round trip on two rings.", lanes, Pace.SWEEP, 2),
                 new Alternation(
                         "calls-silent",
                         "32 B calls beside 31 attached callers that make none.",

@@ -16,6 +16,7 @@ import io.pigeonhole.layout.PayloadCopy;
 import io.pigeonhole.layout.ServiceGeometry;
 import io.pigeonhole.protocol.call.CellResponder;
 import java.io.IOException;
+import java.nio.BufferOverflowException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;
@@ -132,6 +133,10 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
         String text = thrown.getClass().getName();
         try {
             text = thrown.toString();
+            boolean overran = thrown instanceof IndexOutOfBoundsException || thrown instanceof BufferOverflowException;
+            if (overran && !text.contains(limit())) { // a view of the reply knows nothing of the option
+                text += " (if that was the reply's end: " + limit() + ")";
+            }
         } finally {
             fail(text);
         }

@@ -217,7 +217,9 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
         }
         String why = !watch.hasResponder()
                 ? "no responder is attached"
-                : phase == ASIDE ? "the responder is still busy with an earlier call" : "the responder is attached but slow";
+                : phase == ASIDE
+                        ? "the responder is still busy with an earlier call"
+                        : "the responder is attached but slow";
         return giveUp(
                 Reason.TIMED_OUT,
                 files + " did not reply within " + Backoff.nanos(timeout) / 1_000_000 + " ms: " + why);

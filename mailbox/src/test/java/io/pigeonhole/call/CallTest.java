@@ -45,9 +45,12 @@ class CallTest extends ServiceFixture {
             for (int source = 0; source < 3; source++) {
                 switch (source) {
                     case 0 -> caller.start(size, bytes, 0, size);
-                    case 1 -> caller.start(size, ByteBuffer.allocateDirect(size + 3).put(3, bytes), 3, size);
+                    case 1 ->
+                        caller.start(size, ByteBuffer.allocateDirect(size + 3).put(3, bytes), 3, size);
                     default ->
-                        caller.claim(size, random.nextInt(size, MAX + 1)).putBytes(0, bytes, 0, size).commit(size);
+                        caller.claim(size, random.nextInt(size, MAX + 1))
+                                .putBytes(0, bytes, 0, size)
+                                .commit(size);
                 }
                 assertNull(caller.tryReply());
                 assertEquals(1, responder.poll(ECHO));
@@ -112,15 +115,19 @@ class CallTest extends ServiceFixture {
     @Test
     void anErrorOrAnExceptionAfterTheCommitReachesThePoll() {
         start(caller, "a");
-        assertThrows(StackOverflowError.class, () -> responder.poll((request, reply) -> {
-            throw new StackOverflowError();
-        }));
+        assertThrows(
+                StackOverflowError.class,
+                () -> responder.poll((request, reply) -> {
+                    throw new StackOverflowError();
+                }));
         assertFails(HANDLER_THREW, true, caller::tryReply, "StackOverflowError");
         start(caller, "b");
-        assertThrows(ArithmeticException.class, () -> responder.poll((request, reply) -> {
-            ECHO.onCall(request, reply);
-            throw new ArithmeticException();
-        }));
+        assertThrows(
+                ArithmeticException.class,
+                () -> responder.poll((request, reply) -> {
+                    ECHO.onCall(request, reply);
+                    throw new ArithmeticException();
+                }));
         assertEquals("b", replyOf(caller));
     }
 
@@ -247,7 +254,8 @@ class CallTest extends ServiceFixture {
     void callsAllocateNothing() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         byte[] bytes = new byte[100];
-        CallHandler answer = (request, reply) -> reply.putLong(0, request.getLong(0)).commit(8);
+        CallHandler answer =
+                (request, reply) -> reply.putLong(0, request.getLong(0)).commit(8);
         long least = Long.MAX_VALUE;
         for (int round = 0; round < 5; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();

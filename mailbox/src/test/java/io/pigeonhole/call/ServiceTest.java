@@ -28,7 +28,8 @@ class ServiceTest extends ServiceFixture {
         Caller last = service.caller();
         assertEquals(
                 Reason.NO_FREE_CELL,
-                assertSays(MailboxBusyException.class, service::caller, "3 callers", "withCallers").reason());
+                assertSays(MailboxBusyException.class, service::caller, "3 callers", "withCallers")
+                        .reason());
         last.close();
         service.caller();
         service.responder();
@@ -62,8 +63,7 @@ class ServiceTest extends ServiceFixture {
         Responder responder = service.responder();
         responder.poll((request, reply) -> assertEquals(CellStatus.CallState.TAKEN, cell().callState()));
         replyOf(caller);
-        assertEquals(
-                "cell 0 alive=true pid=" + ProcessHandle.current().pid() + " calls=1 IDLE", cell().toString());
+        assertEquals("cell 0 alive=true pid=" + ProcessHandle.current().pid() + " calls=1 IDLE", cell().toString());
         caller.close();
         assertFalse(cell().isCallerAlive());
     }
@@ -97,7 +97,8 @@ class ServiceTest extends ServiceFixture {
         Await.until("the caller sleeps", () -> Files.exists(path.resolve("bell-0")));
         service.close();
         assertInstanceOf(
-                IllegalStateException.class, assertThrows(CompletionException.class, reply::join).getCause());
+                IllegalStateException.class,
+                assertThrows(CompletionException.class, reply::join).getCause());
         assertEquals(CellStatus.CallState.IDLE, cell().callState());
     }
 

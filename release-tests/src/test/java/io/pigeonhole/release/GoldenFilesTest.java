@@ -10,6 +10,11 @@ import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.Message;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
+import io.pigeonhole.call.Caller;
+import io.pigeonhole.call.Responder;
+import io.pigeonhole.call.Service;
+import io.pigeonhole.call.ServiceOptions;
+import io.pigeonhole.call.ServiceStatus;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.window.Window;
 import io.pigeonhole.window.WindowHandle;
@@ -44,7 +49,7 @@ class GoldenFilesTest {
         List<String> slot0 = new ArrayList<>();
         List<String> slot1 = new ArrayList<>();
         List<List<String>> bySlot = List.of(slot0, slot1);
-        try (Mailbox mailbox = Mailbox.open(mailboxInThisBoot())) {
+        try (Mailbox mailbox = Mailbox.open(inThisBoot("mailbox", "slots"))) {
             assertEquals(MailboxOptions.defaults().withSenders(3).withSlotBytes(4096), mailbox.options());
             mailbox.sender("gâteway").send(7, pattern(9), 0, 9, Duration.ZERO);
             Receiver receiver = mailbox.receiver(ReceiverOptions.defaults()
@@ -68,6 +73,41 @@ class GoldenFilesTest {
         assertEquals(List.of("JOINED ", " at 128: tag 5, 100 bytes", "DIED "), slot1);
     }
 
+    /**
+     * All of its processes died. Cell 0's request was waiting, cell 1's was kept, and cell 2's had been withdrawn. Cell 3
+     * was never used. The offsets and words here are those of docs/call-format.md.
+     */
+    @Test
+    void theServiceOpensWholeAndIsAnsweredInTheSameFormat() throws IOException {
+        Path path = inThisBoot("service", "cells");
+        List<String> ran = new ArrayList<>();
+        try (Service service = Service.open(path)) {
+            assertEquals(ServiceOptions.defaults().withCallers(4).withMaxMessageBytes(300), service.options());
+            assertEquals(
+                    List.of("WAITING 1", "TAKEN 1", "IDLE 0"),
+                    ServiceStatus.of(path).cells().stream()
+                            .map(cell -> cell.callState() + " " + cell.calls())
+                            .toList());
+            Responder responder = service.responder();
+            responder.poll((request, reply) -> {
+                ran.add(describe(request));
+                reply.putBytes(0, pattern(57), 0, 57).commit(57);
+            });
+            assertEquals(List.of(" at 2: tag 7, 100 bytes"), ran);
+            ByteBuffer cells =
+                    ByteBuffer.wrap(Files.readAllBytes(path.resolve("cells"))).order(ByteOrder.LITTLE_ENDIAN);
+            assertEquals(0x2300000700000039L, cells.getLong(3 * 4096 - 8));
+            assertEquals(ByteBuffer.wrap(pattern(57)), cells.slice(3 * 4096 - 128, 57));
+            assertEquals(0x15FFFFFF00000000L, cells.getLong(4 * 4096 - 8));
+            assertEquals(0x1200000300000005L, cells.getLong(5 * 4096 - 8));
+
+            Caller caller = service.caller();
+            caller.start(9, pattern(2), 0, 2);
+            cells.put(0, Files.readAllBytes(path.resolve("cells")));
+            assertEquals(0x3100000900000002L, cells.getLong(3 * 4096 - 8));
+        }
+    }
+
     @Test
     void theWindowOpensWholeAndItsOldHandleIsStale() throws IOException {
         for (String name : List.of("grid", "grid.window-state", "grid.window-locks")) {
@@ -89,17 +129,17 @@ class GoldenFilesTest {
     }
 
     /** A mailbox of another boot opens empty, and a copy must not chance upon its original's inode number. */
-    private Path mailboxInThisBoot() throws IOException {
+    private Path inThisBoot(String kind, String file) throws IOException {
         UUID boot = UUID.fromString(
                 Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip());
-        byte[] slots = Files.readAllBytes(GOLDEN.resolve("mailbox/slots"));
+        byte[] slots = Files.readAllBytes(GOLDEN.resolve(kind).resolve(file));
         ByteBuffer.wrap(slots)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putLong(BOOT_ID, boot.getMostSignificantBits())
                 .putLong(BOOT_ID + Long.BYTES, boot.getLeastSignificantBits())
                 .putLong(SLOTS_INODE, 0);
-        Files.write(temp.resolve("slots"), slots);
-        Files.copy(GOLDEN.resolve("mailbox/locks"), temp.resolve("locks"));
+        Files.write(temp.resolve(file), slots);
+        Files.copy(GOLDEN.resolve(kind).resolve("locks"), temp.resolve("locks"));
         return temp;
     }
 

@@ -49,7 +49,12 @@ final class CallLedger implements Gauges {
             return String.format(
                     Locale.ROOT,
                     "ran %,d, not run %,d, in doubt %,d; wrong %,d, ran twice %,d, ran after all %,d",
-                    ran, denied, inDoubt, wrong, ranTwice, ranAfterAll);
+                    ran,
+                    denied,
+                    inDoubt,
+                    wrong,
+                    ranTwice,
+                    ranAfterAll);
         }
     }
 

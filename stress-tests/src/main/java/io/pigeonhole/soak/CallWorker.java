@@ -75,7 +75,8 @@ final class CallWorker {
                             random.nextInt(16) == 0 ? Duration.ofNanos(random.nextInt(MAX_SHORT_TIMEOUT_NANOS)) : WAIT),
                     ~id);
         } catch (CallFailedException e) {
-            if (e.reason() == Reason.OTHER || (e.reason() == Reason.HANDLER_THREW && !e.problem().endsWith(" " + id))) {
+            if (e.reason() == Reason.OTHER
+                    || (e.reason() == Reason.HANDLER_THREW && !e.problem().endsWith(" " + id))) {
                 ledger.count(Count.WRONG);
             } else if (!e.mayHaveRun()) {
                 ledger.denied(orders.role, number);

@@ -32,7 +32,7 @@ public final class Soak {
             System.err.println("soak: " + e.getMessage() + "\n" + Settings.USAGE);
             return 2;
         }
-        System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills() 
+        System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills()
                 + (settings.calls() ? " --calls " : " --messages ")
                 + settings.messages());
         boolean clean = false;

@@ -13,7 +13,10 @@ import org.openjdk.jcstress.infra.results.J_Result;
 /** [answer]: a caller that sees the answer sees the reply, and not its own request. */
 @JCStressTest
 @State
-@Outcome(id = {"-1", "2"}, expect = ACCEPTABLE, desc = "No answer yet, or all of it")
+@Outcome(
+        id = {"-1", "2"},
+        expect = ACCEPTABLE,
+        desc = "No answer yet, or all of it")
 public class AnswerAfterPayload {
     final SmallCell small = SmallCell.taken();
 

@@ -13,7 +13,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** [caller-sleep]: a caller either sees the answer or is rung. */
 @JCStressTest
 @State
-@Outcome(id = {"false, false", "false, true", "true, true"}, expect = ACCEPTABLE, desc = "It stays awake, or the responder rings")
+@Outcome(
+        id = {"false, false", "false, true", "true, true"},
+        expect = ACCEPTABLE,
+        desc = "It stays awake, or the responder rings")
 public class AnswerAgainstSleep {
     final SmallCell small = SmallCell.taken();
 

@@ -16,7 +16,10 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 /** A successor that drops a call which its caller has already left behind does not erase the next request. */
 @JCStressTest
 @State
-@Outcome(id = {"false, false", "true, false"}, expect = ACCEPTABLE, desc = "The next request stands, whether or not the drop came first")
+@Outcome(
+        id = {"false, false", "true, false"},
+        expect = ACCEPTABLE,
+        desc = "The next request stands, whether or not the drop came first")
 public class DropAgainstNextCall {
     final SmallCell small = SmallCell.abandoned();
 
@@ -39,7 +42,10 @@ public class DropAgainstNextCall {
     @JCStressTest
     @State
     @JCStressMeta(DropAgainstNextCall.class)
-    @Outcome(id = {"true, true", "false, true"}, expect = ACCEPTABLE_INTERESTING, desc = "The next request is lost")
+    @Outcome(
+            id = {"true, true", "false, true"},
+            expect = ACCEPTABLE_INTERESTING,
+            desc = "The next request is lost")
     public static class PlainDrop extends DropAgainstNextCall {
         @Actor
         @Override

@@ -13,7 +13,10 @@ import org.openjdk.jcstress.infra.results.J_Result;
 /** [request]: whoever takes a request sees its payload. */
 @JCStressTest
 @State
-@Outcome(id = {"-1", "1"}, expect = ACCEPTABLE, desc = "No request yet, or all of it")
+@Outcome(
+        id = {"-1", "1"},
+        expect = ACCEPTABLE,
+        desc = "No request yet, or all of it")
 public class RequestAfterPayload {
     final SmallCell small = new SmallCell();
 

@@ -14,7 +14,10 @@ import org.openjdk.jcstress.infra.results.L_Result;
 /** [let-go]: a caller that finds the record gone finds the answer, and so never takes a finished call for an untaken one. */
 @JCStressTest
 @State
-@Outcome(id = {"MAY_HAVE_RUN", "ANSWERED"}, expect = ACCEPTABLE, desc = "Before the answer, or after it")
+@Outcome(
+        id = {"MAY_HAVE_RUN", "ANSWERED"},
+        expect = ACCEPTABLE,
+        desc = "Before the answer, or after it")
 public class WithdrawAgainstAnswer {
     final SmallCell small = SmallCell.taken();
 

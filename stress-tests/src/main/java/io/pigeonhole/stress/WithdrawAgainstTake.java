@@ -14,7 +14,10 @@ import org.openjdk.jcstress.infra.results.LZ_Result;
 /** [take]: a caller is never told that a call did not run if the responder takes it. */
 @JCStressTest
 @State
-@Outcome(id = {"NOT_RUN, false", "MAY_HAVE_RUN, true", "MAY_HAVE_RUN, false"}, expect = ACCEPTABLE, desc = "Not taken, or said to have perhaps run")
+@Outcome(
+        id = {"NOT_RUN, false", "MAY_HAVE_RUN, true", "MAY_HAVE_RUN, false"},
+        expect = ACCEPTABLE,
+        desc = "Not taken, or said to have perhaps run")
 public class WithdrawAgainstTake {
     final SmallCell small = SmallCell.posted();
 

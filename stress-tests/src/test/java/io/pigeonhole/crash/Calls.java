@@ -19,7 +19,10 @@ final class Calls {
     static Service open(Stage stage, int callers) {
         return Service.open(
                 stage.directory().resolve("service"),
-                ServiceOptions.defaults().withCallers(callers).withMaxMessageBytes(REQUEST_BYTES).withSpin(Duration.ZERO));
+                ServiceOptions.defaults()
+                        .withCallers(callers)
+                        .withMaxMessageBytes(REQUEST_BYTES)
+                        .withSpin(Duration.ZERO));
     }
 
     static void start(Caller caller, int number) {
@@ -33,7 +36,8 @@ final class Calls {
     }
 
     static void answer(Claim reply, int number) {
-        reply.putBytes(0, Letters.payload(number + 100, REPLY_BYTES), 0, REPLY_BYTES).commit(REPLY_BYTES);
+        reply.putBytes(0, Letters.payload(number + 100, REPLY_BYTES), 0, REPLY_BYTES)
+                .commit(REPLY_BYTES);
     }
 
     static void checkReply(Message reply, int number) {

@@ -143,14 +143,17 @@ final class ResponderScene implements Scene {
             return;
         }
         try {
-            var reply = giveUp ? callers.get(cell).awaitReply(ZERO) : callers.get(cell).tryReply();
+            var reply = giveUp
+                    ? callers.get(cell).awaitReply(ZERO)
+                    : callers.get(cell).tryReply();
             if (reply == null) {
                 return;
             }
             Calls.checkReply(reply, number);
             answered.add(number);
         } catch (CallFailedException e) {
-            if (e.reason() == Reason.OTHER || (e.reason() == Reason.HANDLER_THREW && !e.problem().endsWith("refused"))) {
+            if (e.reason() == Reason.OTHER
+                    || (e.reason() == Reason.HANDLER_THREW && !e.problem().endsWith("refused"))) {
                 throw e;
             }
             if (!e.mayHaveRun()) {

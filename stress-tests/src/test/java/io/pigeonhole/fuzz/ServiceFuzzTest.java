@@ -66,8 +66,9 @@ class ServiceFuzzTest {
     }
 
     private void trial(Words words, Path path, SplittableRandom random) throws IOException {
-        ServiceOptions options =
-                ServiceOptions.defaults().withCallers(GEOMETRY.callers()).withMaxMessageBytes(GEOMETRY.maxMessageBytes());
+        ServiceOptions options = ServiceOptions.defaults()
+                .withCallers(GEOMETRY.callers())
+                .withMaxMessageBytes(GEOMETRY.maxMessageBytes());
         try (Service service = Service.open(path, options);
                 FileChannel file = FileChannel.open(path.resolve("cells"), READ, WRITE)) {
             Caller victim = service.caller();

@@ -22,8 +22,9 @@ record ServiceReport(ServiceStatus status) implements Report {
         lines.add("service    " + Text.escape(status.path().toString())
                 + (status.isFromEarlierBoot() ? " (from before a reboot: it will start afresh)" : ""));
         lines.add("responder  " + word(status.responderState()) + responderPid());
-        lines.add("cells      " + status.cells().size() + " of " + status.options().callers()
-                + " used, for messages of up to " + Quantities.bytes(status.options().maxMessageBytes()));
+        lines.add("cells      " + status.cells().size() + " of "
+                + status.options().callers() + " used, for messages of up to "
+                + Quantities.bytes(status.options().maxMessageBytes()));
         if (!status.cells().isEmpty()) {
             Table table = new Table(List.of(">CELL", ">PID", "CALLER", "CALL", ">CALLS"));
             for (CellStatus cell : status.cells()) {
@@ -48,7 +49,9 @@ record ServiceReport(ServiceStatus status) implements Report {
                 word(status.responderState()),
                 cells.stream().filter(CellStatus::isCallerAlive).count(),
                 cells.size() + "/" + status.options().callers(),
-                cells.stream().filter(cell -> cell.callState() != CallState.IDLE).count(),
+                cells.stream()
+                        .filter(cell -> cell.callState() != CallState.IDLE)
+                        .count(),
                 cells.stream().mapToLong(CellStatus::calls).sum(),
                 status.isFromEarlierBoot() ? "from before a reboot" : "");
     }

@@ -36,7 +36,9 @@ final class OtherKinds {
     /** A directory that cannot be read has no kind here, and is reported as a mailbox is. */
     static Optional<Kind> of(Path path) {
         try {
-            return ALL.stream().filter(kind -> Files.isDirectory(path) && kind.isAt(path)).findFirst();
+            return ALL.stream()
+                    .filter(kind -> Files.isDirectory(path) && kind.isAt(path))
+                    .findFirst();
         } catch (MailboxException e) {
             return Optional.empty();
         }
@@ -53,7 +55,8 @@ final class OtherKinds {
     List<Table> tables() {
         List<Table> tables = new ArrayList<>();
         for (Kind kind : ALL) {
-            List<Entry> found = entries.stream().filter(entry -> entry.kind.equals(kind)).toList();
+            List<Entry> found =
+                    entries.stream().filter(entry -> entry.kind.equals(kind)).toList();
             if (!found.isEmpty()) {
                 Table table = new Table(kind.headings());
                 found.forEach(entry -> table.add(row(entry)));
@@ -85,7 +88,8 @@ final class OtherKinds {
         if (entry.report != null) {
             return entry.report.row();
         }
-        List<Object> row = new ArrayList<>(Collections.nCopies(entry.kind.headings().size(), "-"));
+        List<Object> row =
+                new ArrayList<>(Collections.nCopies(entry.kind.headings().size(), "-"));
         row.set(0, Text.escape(String.valueOf(entry.path.getFileName())));
         row.set(row.size() - 1, Text.oneLine(entry.error));
         return row;

@@ -30,7 +30,8 @@ record Comparison(Metric metric, Lane lane, Lane other, Series ours, Series thei
     /** This build's lanes with default options, in the order of their sizes. */
     static List<Lane> ourLanes(Result result) {
         return result.slices.keySet().stream()
-                .filter(lane -> (lane.peer() == Peer.PIGEONHOLE || lane.peer() == Peer.PIGEONHOLE_CALL) && !lane.isBaseline())
+                .filter(lane ->
+                        (lane.peer() == Peer.PIGEONHOLE || lane.peer() == Peer.PIGEONHOLE_CALL) && !lane.isBaseline())
                 .toList();
     }
 

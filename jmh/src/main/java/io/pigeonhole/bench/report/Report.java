@@ -3,7 +3,6 @@ package io.pigeonhole.bench.report;
 import static java.util.stream.Collectors.joining;
 
 import io.pigeonhole.bench.worker.Lane;
-import io.pigeonhole.bench.worker.Peer;
 import io.pigeonhole.bench.worker.Work;
 import java.io.IOException;
 import java.nio.file.Files;

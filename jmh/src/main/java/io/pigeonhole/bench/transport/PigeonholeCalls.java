@@ -35,7 +35,9 @@ final class PigeonholeCalls implements Transport {
     public List<Outlet> outlets(Link link) {
         if (link.isReply()) {
             return List.of(payload -> {
-                Objects.requireNonNull(reply).putBytes(0, payload.buffer, 0, payload.length).commit(payload.length);
+                Objects.requireNonNull(reply)
+                        .putBytes(0, payload.buffer, 0, payload.length)
+                        .commit(payload.length);
                 return true;
             });
         }

@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an opener has said about a service. A number that is {@link #UNSTATED}, or a null group, accepts any. */
-public record StatedServiceOptions(int callers, int maxMessageBytes, @Nullable String group)
-        implements Wanted<ServiceGeometry> {
+public record StatedServiceOptions(
+        int callers, int maxMessageBytes, @Nullable String group) implements Wanted<ServiceGeometry> {
     public static final int UNSTATED = 0;
 
     private static final int DEFAULT_CALLERS = 32;

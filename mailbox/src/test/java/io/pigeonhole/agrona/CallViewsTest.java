@@ -1,0 +1,41 @@
+package io.pigeonhole.agrona;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.pigeonhole.call.CallFailedException;
+import io.pigeonhole.call.Caller;
+import io.pigeonhole.call.Responder;
+import io.pigeonhole.call.Service;
+import io.pigeonhole.call.ServiceOptions;
+import java.nio.file.Path;
+import org.agrona.ExpandableArrayBuffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(InJvmWithFlag.class)
+class CallViewsTest {
+    @Test
+    void callsTakeAgronasBuffersAndAnOverrunNamesTheOption(@TempDir Path directory) {
+        BufferViews views = new BufferViews();
+        ExpandableArrayBuffer source = new ExpandableArrayBuffer();
+        try (Service service = Service.open(directory, ServiceOptions.defaults().withMaxMessageBytes(100))) {
+            Caller caller = service.caller();
+            Responder responder = service.responder();
+            caller.start(0, source, 3, source.putStringAscii(3, "ping"));
+            responder.poll((request, reply) -> {
+                assertEquals(0, views.of(reply).addressOffset() % 64);
+                reply.commit(views.of(reply).putStringAscii(0, views.of(request).getStringAscii(0) + " pong"));
+            });
+            assertEquals("ping pong", views.of(caller.tryReply()).getStringAscii(0));
+
+            caller.start(0, source, 0, 0);
+            responder.poll((request, reply) -> views.of(reply).putLong(93, 0));
+            String error =
+                    assertThrows(CallFailedException.class, caller::tryReply).getMessage();
+            assertTrue(error.contains("at most 100 bytes") && error.contains("withMaxMessageBytes"), error);
+        }
+    }
+}
