@@ -14,6 +14,12 @@ mtype = {
 
 bit torn, stranded, miscounted, overtaken, renumbered;
 
+/* For a lossless subscriber these are all signs of one fault. */
+#if LOSSLESS
+#define torn overtaken
+#define stranded overtaken
+#endif
+
 #define PUBLISHER 0
 #define SUBSCRIBER 1
 #define WRITERS 2
@@ -186,7 +192,7 @@ active proctype Subscriber() {
               :: else
               fi
            fi
-       :: else ->
+       :: found == 0 ->
            load(SUBSCRIBER, OLDEST, mark, true);
            if
            :: !LOSSLESS && ON(lap_check_empty) && mark / 2 > at -> skipToOldest()

@@ -1,6 +1,7 @@
 /*
  * A topic's subscriber that sleeps between messages, beside another that raises its bit at any moment. The ring is only
- * a count of frames. No long sleep may go on over an unread message. A short one ends when the stores under way land.
+ * a count of frames. No long sleep may go on over an unread message. A short one outlasts the
+ * publisher's stores and early loads that are under way.
  *
  * Bounds: MESSAGES.
  */
@@ -100,7 +101,7 @@ active proctype Subscriber() {
         :: else ->
             if
             :: rung
-            :: !sure && IS_EMPTY(PUBLISHER) -> waited = true
+            :: atomic { !sure && IS_EMPTY(PUBLISHER) -> loadLoadFence(PUBLISHER, true); waited = true }
             :: sure && finished && !rung -> require(false, overslept)
             fi
         fi;

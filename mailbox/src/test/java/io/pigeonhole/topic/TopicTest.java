@@ -190,7 +190,7 @@ class TopicTest extends TopicFixture {
         Subscriber orphan = open(SMALL).subscriber();
         assertEquals(0, orphan.receive(message -> {}, Duration.ofMillis(20)));
         Files.delete(path().resolve("ring"));
-        assertFails(MailboxException.class, () -> orphan.receive(message -> {}, PATIENCE), "deleted or replaced");
+        assertFails(MailboxException.class, () -> orphan.receive(message -> {}, PATIENCE), "deleted, replaced");
     }
 
     @Test
