@@ -50,7 +50,7 @@ active proctype Publisher() {
            store(PUBLISHER, HEAD, number, ON(head_release))
         :: number == MESSAGES && IS_EMPTY(PUBLISHER) -> break
         od
-    } unless { atomic { dying -> loseStores(PUBLISHER) } }
+    } unless { d_step { dying -> loseStores(PUBLISHER) } }
     atomic { number = 0; older = 0; finished = true }
 }
 

@@ -125,7 +125,7 @@ active proctype Publisher() {
             }
         :: atomic { head == MESSAGES && IS_EMPTY(PUBLISHER) -> finished = true; goto end }
         od
-       } unless { atomic { dying -> loseStores(PUBLISHER); dying = false } }
+       } unless { d_step { dying -> loseStores(PUBLISHER); dying = false } }
     od;
 end:
     false
