@@ -81,9 +81,15 @@ public final class Failure extends RuntimeException {
             case OPTIONS_DIFFER ->
                 e.problem() + ", but the options say" + option(e, "senders", "--senders")
                         + option(e, "slotBytes", "--slot-bytes") + option(e, "subscribers", "--subscribers") + option(e, "ringBytes", "--ring-bytes") + option(e, "latestTags", "--latest-tags") + option(e, "latestBytes", "--latest-bytes") + option(e, "unixGroup", "--unix-group")
-                        + "; leave them out, or delete the " + (e.problem().contains(" seats, a ring of ") ? "topic" : "mailbox") + " first";
+                        + "; leave them out" + lastClause(e);
             default -> String.valueOf(e.getMessage());
         };
+    }
+
+    /** The remedy's end, which says what kind of directory to delete. */
+    private static String lastClause(MailboxException e) {
+        String message = String.valueOf(e.getMessage());
+        return message.substring(message.lastIndexOf(','));
     }
 
     private static String option(MailboxException e, String key, String flag) {
