@@ -110,7 +110,7 @@ public final class Caller implements AutoCloseable {
         guard.enter();
         try {
             Room room = exchange.begin(tag, length);
-            PayloadCopy.copy(room.memory(), exchange.offsetIn(room, length), src, offset, length);
+            PayloadCopy.copy(room.memory, exchange.offsetIn(room, length), src, offset, length);
             exchange.send(room, tag, length);
         } finally {
             guard.exit();
@@ -133,7 +133,7 @@ public final class Caller implements AutoCloseable {
         guard.enter();
         try {
             Room room = exchange.begin(tag, length);
-            PayloadCopy.copy(room.memory(), exchange.offsetIn(room, length), src, offset, length);
+            PayloadCopy.copy(room.memory, exchange.offsetIn(room, length), src, offset, length);
             exchange.send(room, tag, length);
         } finally {
             guard.exit();
@@ -156,7 +156,7 @@ public final class Caller implements AutoCloseable {
         guard.enter();
         try {
             Room room = exchange.begin(tag, length);
-            src.getBytes(offset, room.buffer(), exchange.offsetIn(room, length), length);
+            src.getBytes(offset, room.buffer, exchange.offsetIn(room, length), length);
             exchange.send(room, tag, length);
         } finally {
             guard.exit();

@@ -45,8 +45,8 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
                 cell,
                 "a request is valid only inside its handler, until the reply's commit",
                 "a call cannot be deferred; answer it later through Responder.keep()");
-        this.reply = new ClaimView(this, aside.memory());
-        this.replyBytes = aside.buffer();
+        this.reply = new ClaimView(this, aside.memory);
+        this.replyBytes = aside.buffer;
     }
 
     /** Runs the handler on the call that was just taken. */

@@ -52,7 +52,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
         this.attachment = attachment;
         this.files = attachment.files;
         this.steps = attachment.steps;
-        this.inCell = Room.of(attachment.cell);
+        this.inCell = new Room(attachment.cell);
         this.maxMessageBytes = files.geometry.maxMessageBytes();
         this.reply = new MessageView(
                 attachment.cell, "a reply is valid only until the next call", "a reply cannot be deferred");
@@ -177,7 +177,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
         }
         if (!responderDied && steps.isFree()) {
             checkCurrent();
-            PayloadCopy.copy(attachment.cell, steps.requestOffset(asideLength), aside().buffer(), 0, asideLength);
+            PayloadCopy.copy(attachment.cell, steps.requestOffset(asideLength), aside().buffer, 0, asideLength);
             post(asideTag, asideLength);
         }
         return responderDied;

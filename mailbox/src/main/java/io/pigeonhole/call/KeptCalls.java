@@ -22,7 +22,7 @@ final class KeptCalls implements ClaimOwner {
         this.guard = dispatcher.guard;
         this.maxMessageBytes = dispatcher.files.geometry.maxMessageBytes();
         this.aside = Room.aside(maxMessageBytes);
-        this.reply = new ClaimView(this, aside.memory());
+        this.reply = new ClaimView(this, aside.memory);
     }
 
     @Nullable
@@ -57,7 +57,7 @@ final class KeptCalls implements ClaimOwner {
         boolean entered = enter();
         try {
             CellServer server = dispatcher.keeperOf(claimedTicket);
-            return server == null ? 0 : server.answer(CallFrame.REPLY, aside.buffer(), length);
+            return server == null ? 0 : server.answer(CallFrame.REPLY, aside.buffer, length);
         } finally {
             exit(entered);
         }

@@ -16,7 +16,7 @@ final class RequestClaim implements ClaimOwner {
     RequestClaim(Exchange exchange) {
         this.exchange = exchange;
         this.room = exchange.inCell;
-        this.inCell = new ClaimView(this, room.memory());
+        this.inCell = new ClaimView(this, room.memory);
         this.aside = inCell; // until it is first needed
     }
 
@@ -38,7 +38,7 @@ final class RequestClaim implements ClaimOwner {
             int from = exchange.offsetIn(room, claimedLength);
             int to = exchange.offsetIn(room, length);
             if (to != from) { // a frame ends where its cell does
-                PayloadCopy.copy(room.memory(), to, room.buffer(), from, length);
+                PayloadCopy.copy(room.memory, to, room.buffer, from, length);
             }
             return exchange.send(room, tag, length);
         } finally {
@@ -57,7 +57,7 @@ final class RequestClaim implements ClaimOwner {
             return inCell;
         }
         if (aside == inCell) {
-            aside = new ClaimView(this, room.memory());
+            aside = new ClaimView(this, room.memory);
         }
         return aside;
     }
