@@ -9,9 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -56,10 +56,16 @@ class ExamplesTest {
     void eachSubscriberOfTheMarketDataGetsWhatItAskedFor() {
         List<String> lines = run(NO_FLAG, MarketData.class).stream().sorted().toList();
         assertEquals(
-                List.of("fast: recorded all 300000 quotes", "late: EURUSD is at 11097", "late: GBPUSD is at 12098", "late: USDJPY is at 13099"),
+                List.of(
+                        "fast: recorded all 300000 quotes",
+                        "late: EURUSD is at 11097",
+                        "late: GBPUSD is at 12098",
+                        "late: USDJPY is at 13099"),
                 lines.subList(0, 4));
         String counts = lines.get(4).replaceAll("slow: showed (\\d+) quotes and missed (\\d+)", "$1 $2");
-        assertEquals(300_000, Arrays.stream(counts.split(" ")).mapToLong(Long::parseLong).sum());
+        assertEquals(
+                300_000,
+                Arrays.stream(counts.split(" ")).mapToLong(Long::parseLong).sum());
     }
 
     @Test

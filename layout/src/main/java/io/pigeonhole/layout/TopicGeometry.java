@@ -34,7 +34,11 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
     private static final int SEAT_TABLE = 2048;
 
     public static TopicGeometry read(Region header) {
-        return new TopicGeometry(header.getInt(SUBSCRIBERS), header.getInt(RING_BYTES), header.getInt(LATEST_TAGS), header.getInt(LATEST_BYTES));
+        return new TopicGeometry(
+                header.getInt(SUBSCRIBERS),
+                header.getInt(RING_BYTES),
+                header.getInt(LATEST_TAGS),
+                header.getInt(LATEST_BYTES));
     }
 
     public static boolean isValidSubscribers(int subscribers) {
@@ -127,7 +131,9 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
     @Override
     public String toString() {
         return subscribers + " seats, a ring of " + ringBytes + " bytes and "
-                + (hasLatest() ? "a latest table of " + latestTags + " tags of " + latestBytes + " bytes" : "no latest table");
+                + (hasLatest()
+                        ? "a latest table of " + latestTags + " tags of " + latestBytes + " bytes"
+                        : "no latest table");
     }
 
     private int ringOffset() {

@@ -209,13 +209,13 @@ public final class Topic implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public boolean removeCursor(String name) {
-synchronized (guards) {
-        Names.checkPeerName("subscriber", name);
-        guards.checkOpen();
-        try (SeatChooser chooser = new SeatChooser(files, name)) {
-            return chooser.removeCursor();
+        synchronized (guards) {
+            Names.checkPeerName("subscriber", name);
+            guards.checkOpen();
+            try (SeatChooser chooser = new SeatChooser(files, name)) {
+                return chooser.removeCursor();
+            }
         }
-}
     }
 
     /** {@return the topic's directory, as an absolute path} */
@@ -245,39 +245,39 @@ synchronized (guards) {
     }
 
     private @Nullable Publisher tryPublisher() {
-synchronized (guards) {
-        guards.checkOpen();
-        PublisherAttachment attachment = PublisherAttachment.tryTake(files);
-        if (attachment == null) {
-            return null;
-        }
-        Publisher publisher = new Publisher(attachment);
-        guards.add(publisher.guard);
-        return publisher;
-}
-    }
-
-    private @Nullable Subscriber trySubscriber(SubscriberOptions options) {
-synchronized (guards) {
-        Objects.requireNonNull(options, "options");
-        guards.checkOpen();
-        if (options.delivery == Delivery.LATEST && !files.geometry.hasLatest()) {
-            throw new MailboxException(
-                    Reason.NO_LATEST_TABLE,
-                    files + " has no latest table",
-                    "create the topic with TopicOptions.withLatest, or choose another delivery",
-                    Map.of());
-        }
-        try (SeatChooser chooser = new SeatChooser(files, options.name)) {
-            SubscriberAttachment attachment = chooser.tryTake(options.seatKind(), options.start == Start.OLDEST);
+        synchronized (guards) {
+            guards.checkOpen();
+            PublisherAttachment attachment = PublisherAttachment.tryTake(files);
             if (attachment == null) {
                 return null;
             }
-            Subscriber subscriber = new Subscriber(attachment, options);
-            guards.add(subscriber.guard);
-            return subscriber;
+            Publisher publisher = new Publisher(attachment);
+            guards.add(publisher.guard);
+            return publisher;
         }
-}
+    }
+
+    private @Nullable Subscriber trySubscriber(SubscriberOptions options) {
+        synchronized (guards) {
+            Objects.requireNonNull(options, "options");
+            guards.checkOpen();
+            if (options.delivery == Delivery.LATEST && !files.geometry.hasLatest()) {
+                throw new MailboxException(
+                        Reason.NO_LATEST_TABLE,
+                        files + " has no latest table",
+                        "create the topic with TopicOptions.withLatest, or choose another delivery",
+                        Map.of());
+            }
+            try (SeatChooser chooser = new SeatChooser(files, options.name)) {
+                SubscriberAttachment attachment = chooser.tryTake(options.seatKind(), options.start == Start.OLDEST);
+                if (attachment == null) {
+                    return null;
+                }
+                Subscriber subscriber = new Subscriber(attachment, options);
+                guards.add(subscriber.guard);
+                return subscriber;
+            }
+        }
     }
 
     private String occupied() {

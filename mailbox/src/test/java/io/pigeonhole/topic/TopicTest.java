@@ -64,7 +64,10 @@ class TopicTest extends TopicFixture {
                 "'audit'",
                 full + " messages behind",
                 "remove its cursor");
-        assertFails(MailboxException.class, () -> topic.subscriber(SubscriberOptions.defaults().withName("audit")), "cursor");
+        assertFails(
+                MailboxException.class,
+                () -> topic.subscriber(SubscriberOptions.defaults().withName("audit")),
+                "cursor");
         try (Subscriber again = topic.subscriber(LOSSLESS.withName("audit"))) {
             assertEquals(full, drain(again).size());
         }
@@ -78,7 +81,8 @@ class TopicTest extends TopicFixture {
     @Test
     void aMessageThatFailsOrIsDeferredStays() {
         Topic topic = open(SMALL.withLatest(2, 8));
-        List<Subscriber> subscribers = List.of(topic.subscriber(), topic.subscriber(LOSSLESS), topic.subscriber(LATEST));
+        List<Subscriber> subscribers =
+                List.of(topic.subscriber(), topic.subscriber(LOSSLESS), topic.subscriber(LATEST));
         Publisher publisher = topic.publisher();
         publish(publisher, 0);
         publish(publisher, 1);
@@ -86,10 +90,12 @@ class TopicTest extends TopicFixture {
             List<Boolean> repeats = new ArrayList<>();
             assertEquals(0, subscriber.receive(Message::defer, PATIENCE));
             for (int i = 0; i < 2; i++) {
-                assertThrows(ArithmeticException.class, () -> subscriber.poll(message -> {
-                    repeats.add(message.mayBeRepeat());
-                    throw new ArithmeticException();
-                }));
+                assertThrows(
+                        ArithmeticException.class,
+                        () -> subscriber.poll(message -> {
+                            repeats.add(message.mayBeRepeat());
+                            throw new ArithmeticException();
+                        }));
             }
             assertEquals(List.of(false, true), repeats);
             assertTrue(subscriber.skipFailed());
@@ -110,7 +116,8 @@ class TopicTest extends TopicFixture {
                 }
                 assertFails(IllegalStateException.class, () -> publish(publisher, 0), "open claim");
             }
-            assertEquals(number, publisher.claim(0, 200, PATIENCE).putLong(0, number).commit(8));
+            assertEquals(
+                    number, publisher.claim(0, 200, PATIENCE).putLong(0, number).commit(8));
             assertEquals(List.of(number), drain(subscriber));
         }
     }
@@ -119,7 +126,8 @@ class TopicTest extends TopicFixture {
     void errorsNameTheLimitAndTheRemedy() {
         Topic topic = open(SMALL.withSubscribers(1));
         Publisher publisher = topic.publisher();
-        assertFails(IllegalArgumentException.class, () -> publisher.publish(new byte[1025]), "1024", "withRingBytes(8192)");
+        assertFails(
+                IllegalArgumentException.class, () -> publisher.publish(new byte[1025]), "1024", "withRingBytes(8192)");
         assertFails(MailboxBusyException.class, topic::publisher, "limit is one", "stand by");
         assertFails(MailboxTimeoutException.class, () -> topic.publisher(Duration.ZERO), "live publisher");
         assertFails(MailboxException.class, () -> topic.subscriber(LATEST), "no latest table", "withLatest");

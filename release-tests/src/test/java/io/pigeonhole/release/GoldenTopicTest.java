@@ -32,7 +32,12 @@ class GoldenTopicTest {
     @Test
     void theTopicOpensWhole() throws IOException {
         try (Topic topic = Topic.open(inThisBoot())) {
-            assertEquals(TopicOptions.defaults().withSubscribers(2).withRingBytes(4096).withLatest(3, 500), topic.options());
+            assertEquals(
+                    TopicOptions.defaults()
+                            .withSubscribers(2)
+                            .withRingBytes(4096)
+                            .withLatest(3, 500),
+                    topic.options());
             SubscriberOptions lossless = SubscriberOptions.defaults().withDelivery(Delivery.LOSSLESS);
             assertEquals(
                     List.of("10: tag 1, 0 bytes, repeat", "11: tag 1, 500 bytes", "12: tag 2, 57 bytes"),
@@ -43,7 +48,12 @@ class GoldenTopicTest {
             assertEquals(13, topic.publisher().publish(new byte[0]));
             List<String> kept = read(topic, lossless.withStart(Start.OLDEST));
             assertEquals(
-                    List.of("9: tag 0, 400 bytes", "10: tag 1, 0 bytes", "11: tag 1, 500 bytes", "12: tag 2, 57 bytes", "13: tag 0, 0 bytes"),
+                    List.of(
+                            "9: tag 0, 400 bytes",
+                            "10: tag 1, 0 bytes",
+                            "11: tag 1, 500 bytes",
+                            "12: tag 2, 57 bytes",
+                            "13: tag 0, 0 bytes"),
                     kept.subList(kept.size() - 5, kept.size()));
         }
     }
@@ -60,11 +70,13 @@ class GoldenTopicTest {
         for (int i = 0; i < message.length(); i++) {
             assertEquals((byte) (message.length() + 7 * i), message.getByte(i));
         }
-        return message.position() + ": tag " + message.tag() + ", " + message.length() + " bytes" + (message.mayBeRepeat() ? ", repeat" : "");
+        return message.position() + ": tag " + message.tag() + ", " + message.length() + " bytes"
+                + (message.mayBeRepeat() ? ", repeat" : "");
     }
 
     private Path inThisBoot() throws IOException {
-        UUID boot = UUID.fromString(Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip());
+        UUID boot = UUID.fromString(
+                Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip());
         byte[] ring = Files.readAllBytes(GOLDEN.resolve("ring"));
         ByteBuffer.wrap(ring)
                 .order(ByteOrder.LITTLE_ENDIAN)

@@ -32,12 +32,14 @@ public final class Soak {
             System.err.println("soak: " + e.getMessage() + "\n" + Settings.USAGE);
             return 2;
         }
-        System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills() 
+        System.out.println("soak --seed " + settings.seed() + " --kills " + settings.kills()
                 + (settings.calls() ? " --calls " : settings.topic() ? " --published " : " --messages ")
                 + settings.messages());
         boolean clean = false;
         try {
-            clean = settings.calls() ? CallSoak.run(settings) : settings.topic() ? TopicSoak.run(settings) : soak(settings);
+            clean = settings.calls()
+                    ? CallSoak.run(settings)
+                    : settings.topic() ? TopicSoak.run(settings) : soak(settings);
         } catch (IOException | MailboxException e) {
             System.err.println("soak: " + e);
         }

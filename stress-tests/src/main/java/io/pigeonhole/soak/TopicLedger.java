@@ -87,7 +87,11 @@ final class TopicLedger implements Gauges {
         return String.format(
                 Locale.ROOT,
                 "published %,d; lossless handled %,d, with %,d repeats; lossy received %,d and missed %,d; latest received %,d",
-                get(Word.PUBLISHED), get(Word.CURSOR), get(Word.REPEATS), get(Word.LOSSY_RECEIVED),
-                get(Word.LOSSY_MISSED), get(Word.LATEST_RECEIVED));
+                get(Word.PUBLISHED),
+                get(Word.CURSOR),
+                get(Word.REPEATS),
+                get(Word.LOSSY_RECEIVED),
+                get(Word.LOSSY_MISSED),
+                get(Word.LATEST_RECEIVED));
     }
 }

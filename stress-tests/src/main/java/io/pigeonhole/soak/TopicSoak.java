@@ -9,9 +9,8 @@ import java.nio.file.Path;
 
 /** The soak of a topic: a publisher, and a subscriber of each delivery. No seat is spare. */
 final class TopicSoak {
-    private static final TopicOptions OPTIONS = TopicOptions.defaults()
-            .withSubscribers(3)
-            .withLatest(TopicWorker.TAGS, TopicWorker.MAX_WORDS * Long.BYTES);
+    private static final TopicOptions OPTIONS =
+            TopicOptions.defaults().withSubscribers(3).withLatest(TopicWorker.TAGS, TopicWorker.MAX_WORDS * Long.BYTES);
 
     private TopicSoak() {}
 

@@ -7,7 +7,6 @@ import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.SeatTable;
 import io.pigeonhole.protocol.topic.TopicReader;
 import org.openjdk.jcstress.annotations.Actor;
-
 import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -18,7 +17,10 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @JCStressTest
 @State
 @Outcome(id = "1", expect = ACCEPTABLE, desc = "The copy was made in time")
-@Outcome(id = {"2", "3", "4", "5", "NOTHING"}, expect = ACCEPTABLE, desc = "The subscriber was overtaken, and went on")
+@Outcome(
+        id = {"2", "3", "4", "5", "NOTHING"},
+        expect = ACCEPTABLE,
+        desc = "The subscriber was overtaken, and went on")
 public class LapDuringCopy {
     final SmallTopic topic = new SmallTopic(false, SmallTopic.KEPT);
     private final TopicReader reader = topic.join(SeatTable.LOSSY);

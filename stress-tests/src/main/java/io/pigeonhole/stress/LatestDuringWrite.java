@@ -9,7 +9,6 @@ import io.pigeonhole.layout.SeatTable;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.util.Objects;
 import org.openjdk.jcstress.annotations.Actor;
-
 import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
@@ -19,8 +18,14 @@ import org.openjdk.jcstress.infra.results.L_Result;
 /** [stamp]: a latest subscriber gets a whole message while the publisher goes round both of the tag's copies. */
 @JCStressTest
 @State
-@Outcome(id = {"1", "2", "3"}, expect = ACCEPTABLE, desc = "A whole message")
-@Outcome(id = "NOTHING", expect = ACCEPTABLE, desc = "The copy was overwritten, and the next look will find a newer one")
+@Outcome(
+        id = {"1", "2", "3"},
+        expect = ACCEPTABLE,
+        desc = "A whole message")
+@Outcome(
+        id = "NOTHING",
+        expect = ACCEPTABLE,
+        desc = "The copy was overwritten, and the next look will find a newer one")
 public class LatestDuringWrite {
     final SmallTopic topic = new SmallTopic(true, 1);
     final TopicReader reader = topic.join(SeatTable.LATEST);

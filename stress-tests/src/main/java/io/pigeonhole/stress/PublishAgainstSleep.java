@@ -8,7 +8,6 @@ import io.pigeonhole.layout.TopicSignals;
 import io.pigeonhole.protocol.topic.Sleepers;
 import io.pigeonhole.protocol.topic.TopicReader;
 import org.openjdk.jcstress.annotations.Actor;
-
 import org.openjdk.jcstress.annotations.JCStressMeta;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;

@@ -20,10 +20,7 @@ final class SmallTopic {
 
     SmallTopic(boolean withLatest, int messages) {
         TopicGeometry geometry = new TopicGeometry(1, RING_BYTES, withLatest ? 1 : 0, withLatest ? SIZE : 0);
-        memory = new TopicMemory(
-                geometry,
-                Slab.take(geometry.controlBytes()),
-                                IllegalStateException::new);
+        memory = new TopicMemory(geometry, Slab.take(geometry.controlBytes()), IllegalStateException::new);
         writer = new TopicWriter(memory);
         for (int i = 0; i < messages; i++) {
             publish();

@@ -28,7 +28,12 @@ final class Quotes {
     }
 
     static Topic open(Stage stage) {
-        return Topic.open(path(stage), TopicOptions.defaults().withSubscribers(SEATS).withRingBytes(4096).withLatest(2, MAX_SIZE));
+        return Topic.open(
+                path(stage),
+                TopicOptions.defaults()
+                        .withSubscribers(SEATS)
+                        .withRingBytes(4096)
+                        .withLatest(2, MAX_SIZE));
     }
 
     static SubscriberOptions options(Delivery delivery) {

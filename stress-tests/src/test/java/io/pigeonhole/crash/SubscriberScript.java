@@ -35,7 +35,8 @@ enum SubscriberScript implements Script {
     }
 
     SubscriberOptions options() {
-        SubscriberOptions options = Quotes.options(delivery).withStart(Start.OLDEST).withSpin(Duration.ZERO);
+        SubscriberOptions options =
+                Quotes.options(delivery).withStart(Start.OLDEST).withSpin(Duration.ZERO);
         return named ? options.withName(NAME) : options;
     }
 
@@ -45,7 +46,9 @@ enum SubscriberScript implements Script {
             Subscriber[] joined = new Subscriber[1];
             step(name().startsWith("JOIN") || this == RESUME, () -> joined[0] = topic.subscriber(options()));
             Subscriber subscriber = joined[0];
-            step(name().startsWith("READ"), () -> subscriber.poll(message -> stage.note("" + Quotes.check(message)), 2));
+            step(
+                    name().startsWith("READ"),
+                    () -> subscriber.poll(message -> stage.note("" + Quotes.check(message)), 2));
             if (this == SLEEP) {
                 sleep(subscriber);
             }

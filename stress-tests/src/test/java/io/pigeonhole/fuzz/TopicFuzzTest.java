@@ -71,7 +71,8 @@ class TopicFuzzTest {
                 publish(publisher, random);
             }
             assertTrue(errors == 0, "an error before any damage");
-            try (RandomAccessFile file = new RandomAccessFile(path.resolve("ring").toFile(), "rw")) {
+            try (RandomAccessFile file =
+                    new RandomAccessFile(path.resolve("ring").toFile(), "rw")) {
                 for (int i = random.nextInt(4); i >= 0; i--) {
                     damage(file, start + (long) random.nextInt(words) * stride, random);
                 }
@@ -94,8 +95,14 @@ class TopicFuzzTest {
         file.seek(offset);
         long old = Long.reverseBytes(file.readLong());
         long[] choices = {
-            0, -1, Long.MAX_VALUE, Long.MIN_VALUE, random.nextLong(), old ^ (1L << random.nextInt(64)),
-            old + 64L * random.nextInt(-80, 80), (long) random.nextInt(1, 3) << 56 | random.nextInt(1100)
+            0,
+            -1,
+            Long.MAX_VALUE,
+            Long.MIN_VALUE,
+            random.nextLong(),
+            old ^ (1L << random.nextInt(64)),
+            old + 64L * random.nextInt(-80, 80),
+            (long) random.nextInt(1, 3) << 56 | random.nextInt(1100)
         };
         file.seek(offset);
         file.writeLong(Long.reverseBytes(choices[random.nextInt(choices.length)]));
@@ -103,7 +110,8 @@ class TopicFuzzTest {
 
     private void subscribe(Topic topic, List<Subscriber> subscribers) {
         for (Delivery delivery : Delivery.values()) {
-            SubscriberOptions options = SubscriberOptions.defaults().withDelivery(delivery).withStart(Start.OLDEST);
+            SubscriberOptions options =
+                    SubscriberOptions.defaults().withDelivery(delivery).withStart(Start.OLDEST);
             attempt(() -> subscribers.add(topic.subscriber(options.withName(delivery.name()))));
         }
     }

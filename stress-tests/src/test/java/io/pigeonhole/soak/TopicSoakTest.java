@@ -17,7 +17,9 @@ class TopicSoakTest {
         builder.environment().put("PIGEONHOLE_DIR", directory.toString());
         try (Child soak = Child.start(builder)) {
             String audit = soak.awaitLine("published ");
-            assertTrue(audit.matches("([0-9,]+); lossless handled \\1, .*lossy received [1-9].*latest received [1-9].*"), audit);
+            assertTrue(
+                    audit.matches("([0-9,]+); lossless handled \\1, .*lossy received [1-9].*latest received [1-9].*"),
+                    audit);
             soak.awaitSuccess();
         }
         assertEquals(List.of(), List.of(directory.toFile().list()));

@@ -80,7 +80,9 @@ public final class Failure extends RuntimeException {
                 e.problem() + "; close a sender, receive the messages, or create the mailbox with more --senders";
             case OPTIONS_DIFFER ->
                 e.problem() + ", but the options say" + option(e, "senders", "--senders")
-                        + option(e, "slotBytes", "--slot-bytes") + option(e, "subscribers", "--subscribers") + option(e, "ringBytes", "--ring-bytes") + option(e, "latestTags", "--latest-tags") + option(e, "latestBytes", "--latest-bytes") + option(e, "unixGroup", "--unix-group")
+                        + option(e, "slotBytes", "--slot-bytes") + option(e, "subscribers", "--subscribers")
+                        + option(e, "ringBytes", "--ring-bytes") + option(e, "latestTags", "--latest-tags")
+                        + option(e, "latestBytes", "--latest-bytes") + option(e, "unixGroup", "--unix-group")
                         + "; leave them out" + lastClause(e);
             default -> String.valueOf(e.getMessage());
         };

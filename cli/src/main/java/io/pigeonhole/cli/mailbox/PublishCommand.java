@@ -33,16 +33,25 @@ public final class PublishCommand implements Runnable {
     @Mixin
     private final TopicArgument argument = new TopicArgument();
 
-    @Option(names = "--file", paramLabel = "FILE", description = "Publish this file as one message; - is standard input.")
+    @Option(
+            names = "--file",
+            paramLabel = "FILE",
+            description = "Publish this file as one message; - is standard input.")
     private @Nullable String file;
 
     @Option(names = "--tag", paramLabel = "N", description = "The messages' tag: 0 to 16777215 (default: 0).")
     private long tag;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "Give up when a message finds no room for this long (default: forever).")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "Give up when a message finds no room for this long (default: forever).")
     private Duration timeout = Quantities.FOREVER;
 
-    @Option(names = "--standby", paramLabel = "TIME", description = "If the topic has a publisher, wait this long (or 'forever') for it to leave.")
+    @Option(
+            names = "--standby",
+            paramLabel = "TIME",
+            description = "If the topic has a publisher, wait this long (or 'forever') for it to leave.")
     private @Nullable Duration standby;
 
     private boolean explainedWait;
@@ -86,7 +95,11 @@ public final class PublishCommand implements Runnable {
                 done++;
             }
         } catch (Failure | MailboxException e) {
-            throw Failure.of(e).and(done == 0 ? "nothing was published" : "the input was published up to and including line " + done);
+            throw Failure.of(e)
+                    .and(
+                            done == 0
+                                    ? "nothing was published"
+                                    : "the input was published up to and including line " + done);
         }
     }
 

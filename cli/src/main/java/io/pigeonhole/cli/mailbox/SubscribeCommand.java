@@ -41,13 +41,23 @@ public final class SubscribeCommand implements Runnable {
     @Option(names = "--oldest", description = "Start with the oldest message in the ring, and not with the next.")
     private boolean oldest;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "Subscribe under a name. If lossless, its cursor stays, and holds the publisher until the next run.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description =
+                    "Subscribe under a name. If lossless, its cursor stays, and holds the publisher until the next run.")
     private @Nullable String name;
 
-    @Option(names = {"-n", "--count"}, paramLabel = "N", description = "Exit after this many messages.")
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Exit after this many messages.")
     private @Nullable Long count;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "Exit when no message has come for this long: with code 3 if short of --count, else 0.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "Exit when no message has come for this long: with code 3 if short of --count, else 0.")
     private Duration timeout = Quantities.FOREVER;
 
     @Option(names = "--raw", description = "Write the payloads alone: no newline, and no escaping.")
@@ -70,8 +80,10 @@ public final class SubscribeCommand implements Runnable {
                 SubscriberOptions.defaults().withDelivery(how).withStart(oldest ? Start.OLDEST : Start.NEXT);
         options = name == null ? options : options.withName(name);
         if (how == Delivery.LATEST && argument.options().latestTags() == 0 && !TopicStatus.exists(argument.path())) {
-            throw new Failure(Failure.NO_MAILBOX, "there is no topic at " + argument.path()
-                    + "; give --latest-tags and --latest-bytes to create one with a latest table");
+            throw new Failure(
+                    Failure.NO_MAILBOX,
+                    "there is no topic at " + argument.path()
+                            + "; give --latest-tags and --latest-bytes to create one with a latest table");
         }
         try (Topic topic = argument.open();
                 Subscriber subscriber = topic.subscriber(options)) {
@@ -91,8 +103,10 @@ public final class SubscribeCommand implements Runnable {
             }
         }
         if (count != null && received < wanted) {
-            throw new Failure(Failure.TIMED_OUT, "received " + received + " of " + Text.count(wanted, "message")
-                    + ", then none within the --timeout of " + timeout.toMillis() + " ms");
+            throw new Failure(
+                    Failure.TIMED_OUT,
+                    "received " + received + " of " + Text.count(wanted, "message")
+                            + ", then none within the --timeout of " + timeout.toMillis() + " ms");
         }
     }
 

@@ -19,14 +19,20 @@ final class TopicArgument {
     @Option(names = "--subscribers", paramLabel = "N", description = "A new topic's seats: 1 to 1024 (default: 64).")
     private @Nullable Long subscribers;
 
-    @Option(names = "--ring-bytes", paramLabel = "SIZE", converter = Quantities.Size.class,
+    @Option(
+            names = "--ring-bytes",
+            paramLabel = "SIZE",
+            converter = Quantities.Size.class,
             description = "Its ring: a power of two from 4k to 1g (default: 1m). A message may fill a quarter.")
     private @Nullable Long ringBytes;
 
     @Option(names = "--latest-tags", paramLabel = "N", description = "Give it a latest table for tags 0 to N - 1.")
     private @Nullable Long latestTags;
 
-    @Option(names = "--latest-bytes", paramLabel = "SIZE", converter = Quantities.Size.class,
+    @Option(
+            names = "--latest-bytes",
+            paramLabel = "SIZE",
+            converter = Quantities.Size.class,
             description = "The largest message in that table, and so in the topic.")
     private @Nullable Long latestBytes;
 

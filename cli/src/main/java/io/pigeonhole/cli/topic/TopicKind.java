@@ -1,9 +1,9 @@
 package io.pigeonhole.cli.topic;
 
-import io.pigeonhole.topic.Topic;
-import io.pigeonhole.topic.TopicStatus;
 import io.pigeonhole.cli.kinds.Kind;
 import io.pigeonhole.cli.kinds.Report;
+import io.pigeonhole.topic.Topic;
+import io.pigeonhole.topic.TopicStatus;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -25,14 +25,21 @@ record TopicReport(TopicStatus status) implements Report {
         lines.add("published  " + Text.count(status.published(), "message") + ", through a ring of "
                 + Quantities.bytes(options.ringBytes()));
         if (options.latestTags() != 0) {
-            lines.add("latest     " + Text.count(options.latestTags(), "tag") + " of up to " + Quantities.bytes(options.latestBytes()));
+            lines.add("latest     " + Text.count(options.latestTags(), "tag") + " of up to "
+                    + Quantities.bytes(options.latestBytes()));
         }
         lines.add("seats      " + status.subscribers().size() + " of " + options.subscribers() + " used");
         if (!status.subscribers().isEmpty()) {
             Table table = new Table(List.of(">SEAT", "SUBSCRIBER", ">PID", "STATE", "DELIVERY", ">LAG", ">MISSED"));
             for (SubscriberStatus each : status.subscribers()) {
-                table.add(List.of(each.seat(), Text.name(each.name()), each.pid(), each.isAlive() ? "alive" : "cursor",
-                        delivery(each), each.lag(), each.missed()));
+                table.add(List.of(
+                        each.seat(),
+                        Text.name(each.name()),
+                        each.pid(),
+                        each.isAlive() ? "alive" : "cursor",
+                        delivery(each),
+                        each.lag(),
+                        each.missed()));
             }
             lines.add("");
             lines.addAll(table.lines());

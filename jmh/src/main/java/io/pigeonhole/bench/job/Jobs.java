@@ -36,7 +36,8 @@ public final class Jobs {
             case MANY_SENDERS -> leads ? new ManySenders(transport, link) : new Sink(transport, link);
             case LINE ->
                 new Lockstep(site, lane.amount(), pingPong(new Duplex(transport, site, bytes, () -> {}), leads));
-            case PUBLISH -> leads ? Unread.publisher(transport, link) : Unread.subscribers(transport, link, lane.peer());
+            case PUBLISH ->
+                leads ? Unread.publisher(transport, link) : Unread.subscribers(transport, link, lane.peer());
             case IDLE -> leads ? Idle.sender(transport, link) : Idle.receiver(transport, link);
             default -> throw new IllegalArgumentException("there is no job for " + lane);
         };

@@ -8,7 +8,12 @@ import java.util.Set;
 
 /** One of our lanes against another lane of the same rounds. */
 record Comparison(Metric metric, Lane lane, Lane other, Series ours, Series theirs) {
-    private static final Set<Peer> SWEPT = Set.of(Peer.PIGEONHOLE, Peer.PIGEONHOLE_CALL, Peer.PIGEONHOLE_TOPIC, Peer.PIGEONHOLE_TOPIC_LOSSLESS, Peer.PIGEONHOLE_TOPIC_FOUR);
+    private static final Set<Peer> SWEPT = Set.of(
+            Peer.PIGEONHOLE,
+            Peer.PIGEONHOLE_CALL,
+            Peer.PIGEONHOLE_TOPIC,
+            Peer.PIGEONHOLE_TOPIC_LOSSLESS,
+            Peer.PIGEONHOLE_TOPIC_FOUR);
 
     static Comparison of(Result result, Metric metric, Lane lane, Lane other) {
         return new Comparison(metric, lane, other, result.series(metric, lane), result.series(metric, other));

@@ -19,7 +19,11 @@ enum Sweep {
     ROUND_TRIP_P99("Round trip, p99", "rtt", Metric.P99, new Bound(Kind.RATIO_AT_MOST, 0.95)),
     CALL_MEDIAN("Call, median", "calls", Metric.MEDIAN, new Bound(Kind.RATIO_AT_MOST, 0.85)),
     CALL_P99("Call, p99", "calls", Metric.P99, new Bound(Kind.RATIO_AT_MOST, 0.8)),
-    TOPIC_BROADCAST("Two topics against Agrona's broadcast", "topic-broadcast", Metric.MEDIAN, new Bound(Kind.RATIO_AT_MOST, 0.85)),
+    TOPIC_BROADCAST(
+            "Two topics against Agrona's broadcast",
+            "topic-broadcast",
+            Metric.MEDIAN,
+            new Bound(Kind.RATIO_AT_MOST, 0.85)),
     TOPIC_MEDIAN("Two topics, round trip", "topic-rtt", Metric.MEDIAN, new Bound(Kind.RATIO_AT_MOST, 1)),
     TOPIC_STREAM("Lossless topic", "topic-stream", Metric.RATE, new Bound(Kind.RATIO_AT_LEAST, 1.2)),
     TOPIC_FOUR("Lossless topic, four subscribers", "topic-four", Metric.RATE, new Bound(Kind.RATIO_AT_LEAST, 1.2)),

@@ -34,6 +34,7 @@ final class AgronaBroadcast implements Transport {
     }
 
     private static UnsafeBuffer open(Link link) throws IOException {
-        return new UnsafeBuffer(SharedWords.map(link.path(), link.ringBytes() + BroadcastBufferDescriptor.TRAILER_LENGTH));
+        return new UnsafeBuffer(
+                SharedWords.map(link.path(), link.ringBytes() + BroadcastBufferDescriptor.TRAILER_LENGTH));
     }
 }

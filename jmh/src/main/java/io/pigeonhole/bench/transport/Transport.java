@@ -27,13 +27,15 @@ public interface Transport {
 
         /** Polls several subscribers in turn. */
         static Inlet inTurn(Inlet[] inlets) {
-            return inlets.length == 1 ? inlets[0] : () -> {
-                int messages = 0;
-                for (Inlet inlet : inlets) {
-                    messages += inlet.poll();
-                }
-                return messages;
-            };
+            return inlets.length == 1
+                    ? inlets[0]
+                    : () -> {
+                        int messages = 0;
+                        for (Inlet inlet : inlets) {
+                            messages += inlet.poll();
+                        }
+                        return messages;
+                    };
         }
     }
 }

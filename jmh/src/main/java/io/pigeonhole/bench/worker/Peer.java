@@ -22,9 +22,12 @@ public enum Peer {
     PIGEONHOLE_CALL_NO_SPIN("Pigeonhole call, no spinning", "`receive`, and `withSpin(Duration.ZERO)` on both sides."),
     PIGEONHOLE_TOPIC("Pigeonhole topic", "`tryPublish` from a direct `ByteBuffer`; a lossy subscriber polls."),
     PIGEONHOLE_TOPIC_LOSSLESS("Pigeonhole topic, lossless", "The same, with a lossless subscriber."),
-    PIGEONHOLE_TOPIC_FOUR("Pigeonhole topic, four subscribers", "Four lossless subscribers, which one thread polls in turn."),
+    PIGEONHOLE_TOPIC_FOUR(
+            "Pigeonhole topic, four subscribers", "Four lossless subscribers, which one thread polls in turn."),
     PIGEONHOLE_TOPIC_MAY_SLEEP("Pigeonhole topic, may sleep", "A lossy subscriber waits in `receive`."),
-    PIGEONHOLE_TOPIC_STOPPED("Pigeonhole topic, 63 stopped subscribers", "63 lossy subscribers have gone to sleep, and never run again."),
+    PIGEONHOLE_TOPIC_STOPPED(
+            "Pigeonhole topic, 63 stopped subscribers",
+            "63 lossy subscribers have gone to sleep, and never run again."),
     PIGEONHOLE_WINDOW(
             "Pigeonhole window",
             "`put` into the other process's window. As a transport: a ring of cells, each with a polled flag."),
@@ -45,7 +48,8 @@ public enum Peer {
     AERON_SHARED("Aeron IPC, shared publication", "One concurrent publication for all senders."),
     AERON_FOUR("Aeron IPC, four subscribers", "As Aeron IPC, with four subscriptions that one thread polls in turn."),
     AERON_FOUR_SMALL_TERMS("Aeron IPC, four subscribers, small terms", "The same, with `tryClaim` on small terms."),
-    AGRONA_BROADCAST("Agrona broadcast", "`transmit` and a `CopyBroadcastReceiver` on a mapped file, with bounds checks off."),
+    AGRONA_BROADCAST(
+            "Agrona broadcast", "`transmit` and a `CopyBroadcastReceiver` on a mapped file, with bounds checks off."),
     AGRONA_ONE_TO_ONE("Agrona one-to-one", "`write` and `read` on a mapped file, with bounds checks off."),
     AGRONA_MANY_TO_ONE("Agrona many-to-one", "The same. All senders share one ring."),
     AGRONA_EACH("Agrona, a ring each", "A one-to-one ring for each sender; the receiver reads them in turn."),

@@ -17,10 +17,7 @@ final class TestTopic {
 
     TestTopic(int latestTags, int latestBytes) {
         TopicGeometry geometry = new TopicGeometry(4, RING_BYTES, latestTags, latestBytes);
-        memory = new TopicMemory(
-                geometry,
-                region(geometry.controlBytes()),
-                                IllegalStateException::new);
+        memory = new TopicMemory(geometry, region(geometry.controlBytes()), IllegalStateException::new);
         writer = new TopicWriter(memory);
     }
 
@@ -63,6 +60,7 @@ final class TestTopic {
     }
 
     private static Region region(int bytes) {
-        return new Region(ByteBuffer.allocateDirect(bytes + 128).alignedSlice(64).slice(0, bytes));
+        return new Region(
+                ByteBuffer.allocateDirect(bytes + 128).alignedSlice(64).slice(0, bytes));
     }
 }

@@ -7,8 +7,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a caller has said about a topic. A number that is {@link #UNSTATED}, or a null group, accepts any. */
-public record StatedTopic(int subscribers, int ringBytes, int latestTags, int latestBytes, @Nullable String group)
-        implements Wanted<TopicGeometry> {
+public record StatedTopic(
+        int subscribers,
+        int ringBytes,
+        int latestTags,
+        int latestBytes,
+        @Nullable String group) implements Wanted<TopicGeometry> {
     public static final int UNSTATED = 0;
 
     private static final int DEFAULT_SUBSCRIBERS = 64;
