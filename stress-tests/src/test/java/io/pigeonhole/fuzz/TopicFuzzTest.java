@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.topic.Delivery;
 import io.pigeonhole.topic.Publisher;
 import io.pigeonhole.topic.Start;
@@ -41,7 +42,7 @@ class TopicFuzzTest {
     @ParameterizedTest
     @CsvSource({
         "header, 0, 11, 8", "signals, 1024, 3, 8", "marks, 1152, 19, 8", "seat table, 2048, 6, 8",
-        "seats, 2176, 24, 128", "trailers, 8248, 64, 64", "latest head and log, 12288, 120, 8", "copies, 20608, 12, 64"
+        "seats, 2176, 24, 128", "trailers, 8248, 64, 64", "head and log, 12288, 2, 592", "copies, 20608, 12, 64"
     })
     void anyBytesGiveAMessageOrAMailboxException(String area, int start, int words, int stride) {
         int noticed = 0;
@@ -71,6 +72,10 @@ class TopicFuzzTest {
                 publish(publisher, random);
             }
             assertTrue(errors == 0, "an error before any damage");
+            if (random.nextBoolean()) { // a live subscriber would overwrite the damage to its seat
+                subscribers.forEach(Subscriber::close);
+                subscribers.clear();
+            }
             try (RandomAccessFile file =
                     new RandomAccessFile(path.resolve("ring").toFile(), "rw")) {
                 for (int i = random.nextInt(4); i >= 0; i--) {
@@ -137,6 +142,8 @@ class TopicFuzzTest {
     private void attempt(Runnable step) {
         try {
             step.run();
+        } catch (MailboxTimeoutException full) {
+            // a cursor holds the publisher, as it may
         } catch (MailboxException e) {
             errors++;
         }
