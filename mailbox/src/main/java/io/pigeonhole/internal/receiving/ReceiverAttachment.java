@@ -39,6 +39,7 @@ public final class ReceiverAttachment<F extends OpenDirectory> implements Guarde
         flag.stayAwake();
         signals.putReceiverRelease(epoch, Host.pid());
         signals.countChange();
+        files.checkNotAbandoned(); // an eviction that came before this epoch passed it over
     }
 
     /** Returns null if there is a live one. Errors call it by the noun. */
