@@ -8,6 +8,7 @@ import io.pigeonhole.call.ServiceStatus;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
+import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.cli.console.Text;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -48,6 +49,10 @@ public final class CallCommand implements Runnable {
     @Override
     public void run() {
         Quantities.within("--tag", tag, 0, Sender.MAX_TAG);
+        StandardStream.OUTPUT.requireOpen(); // before a call runs whose reply would be lost
+        if (file == null || file.equals("-") || StandardStream.INPUT.leadsTo(Path.of(file))) {
+            StandardStream.INPUT.requireOpen();
+        }
         Path path = MailboxArgument.pathOf(name);
         if (!ServiceStatus.exists(path)) {
             throw new Failure(Failure.NO_MAILBOX, "there is no service at " + path + "; see 'pigeonhole list'");
