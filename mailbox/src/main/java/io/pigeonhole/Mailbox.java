@@ -72,7 +72,13 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        return new Mailbox(new MailboxDirectory(directory).open(options.stated));
+        MailboxFiles files = new MailboxDirectory(directory).open(options.stated);
+        try {
+            return new Mailbox(files);
+        } catch (OutOfMemoryError e) {
+            files.locks.close();
+            throw e;
+        }
     }
 
     /**
@@ -87,7 +93,7 @@ public final class Mailbox implements AutoCloseable {
     }
 
     /**
-     * The directory of the mailbox of this name.
+     * The directory of the mailbox of this name. Nothing is created until it is opened.
      *
      * @param name a file name, without a slash
      * @return a path in the {@linkplain #defaultDirectory default directory}, whether or not the mailbox exists

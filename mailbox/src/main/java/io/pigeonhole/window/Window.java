@@ -59,6 +59,15 @@ public final class Window implements AutoCloseable {
         this.handle = new WindowHandle(registration.id, byteSize, opened.path());
     }
 
+    private static Window of(OpenWindow opened) {
+        try {
+            return new Window(opened);
+        } catch (OutOfMemoryError e) {
+            opened.registration().undo();
+            throw e;
+        }
+    }
+
     /**
      * Creates a file of zeros, private to this user and with all of its space reserved, and becomes its owner. The file
      * is best on a memory file system such as {@code /dev/shm}, and stays until it is {@linkplain #delete deleted}.
@@ -74,7 +83,7 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException("a window has from 0 to " + MAX_BYTES + " bytes, not " + bytes);
         }
         try {
-            return new Window(Ownership.allocate(file, bytes));
+            return of(Ownership.allocate(file, bytes));
         } catch (IOException e) {
             throw Failures.cannot("allocate the window", file, e);
         }
@@ -91,7 +100,7 @@ public final class Window implements AutoCloseable {
      */
     public static Window register(Path file) {
         try {
-            return new Window(Ownership.register(file));
+            return of(Ownership.register(file));
         } catch (IOException e) {
             throw Failures.cannot("register the window", file, e);
         }
@@ -107,7 +116,7 @@ public final class Window implements AutoCloseable {
      */
     public static Window open(WindowHandle handle) {
         try {
-            return new Window(PeerRegistration.open(handle.path(), handle.id(), handle.byteSize()));
+            return of(PeerRegistration.open(handle.path(), handle.id(), handle.byteSize()));
         } catch (PeerRegistration.Ended e) {
             throw new WindowRevokedException(String.valueOf(e.getMessage()));
         } catch (IOException e) {
@@ -116,7 +125,8 @@ public final class Window implements AutoCloseable {
     }
 
     /**
-     * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close.
+     * Deletes a window's file, whether it was allocated or registered, and the files beside it. Peers need not close,
+     * but the memory returns at once only if they have, and if the window was allocated and never viewed.
      *
      * @param file the window's data file
      * @return false if there was no such file
@@ -297,6 +307,7 @@ public final class Window implements AutoCloseable {
             throw new IllegalArgumentException(
                     "a view has at most " + Segment.STRIDE + " bytes, not " + byteCount + "; take several");
         }
+        registration.markViewed();
         return mapped[indexOf(byteOffset)].memory.view(within(byteOffset), byteCount);
     }
 

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,8 +38,8 @@ public final class ListCommand implements Runnable {
 
     @Override
     public void run() {
-        Path parent = directory == null ? Mailbox.defaultDirectory() : directory.toAbsolutePath();
-        List<Path> paths = pathsIn(parent);
+        Path parent = directory == null ? namesDirectory() : directory.toAbsolutePath();
+        List<Path> paths = directory == null && Files.notExists(parent) ? List.of() : pathsIn(parent);
         List<Entry> entries = paths.stream().flatMap(Entry::at).toList();
         OtherKinds others = new OtherKinds(paths);
         try (Output out = new Output()) {
@@ -60,6 +61,11 @@ public final class ListCommand implements Runnable {
                 out.lines(tables.get(i).lines());
             }
         }
+    }
+
+    /** As {@link Mailbox#defaultDirectory}, which would create it. */
+    private static Path namesDirectory() {
+        return Objects.requireNonNull(Mailbox.pathOf("any").getParent());
     }
 
     private static List<Path> pathsIn(Path parent) {

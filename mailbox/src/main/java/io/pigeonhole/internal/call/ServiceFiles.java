@@ -45,6 +45,12 @@ public final class ServiceFiles extends OpenDirectory {
         return isAlive(ServiceGeometry.RESPONDER_ROLE, epoch);
     }
 
+    /** Callers keep their epochs, as they must still withdraw their calls. They find the files gone as they wait. */
+    @Override
+    protected void evictPeers() {
+        signals.evictReceiver();
+    }
+
     /** Words the limit on a "request" or a "reply", and how to raise it. */
     public String limit(String what) {
         return "a " + what + " in " + this + " may have at most " + geometry.maxMessageBytes()
