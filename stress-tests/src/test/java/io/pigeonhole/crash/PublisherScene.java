@@ -48,7 +48,7 @@ final class PublisherScene implements Scene {
     public void afterKill() {
         assertFalse(lossy.hasPublisher());
         readAll();
-        long noted = script.earlier + (stage.notes().contains(PublisherScript.PUBLISHED) ? 1 : 0);
+        long noted = script.earlier + (stage.notes().contains(PublisherScript.PUBLISHED) ? 1L : 0L);
         assertTrue(handled >= noted && handled <= script.earlier + 1, handled + " messages");
         succeed();
     }
