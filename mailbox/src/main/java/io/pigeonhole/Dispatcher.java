@@ -2,12 +2,11 @@ package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
-import io.pigeonhole.internal.mailbox.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.internal.receiving.Attacher;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.Signals;
 import io.pigeonhole.protocol.SlotReader;
 import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
@@ -15,38 +14,31 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
-final class Dispatcher implements Sleeper.Source<MessageHandler> {
+final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
     /** The most that one poll takes from one slot. */
     static final int BATCH = 256;
 
     private static final String LIFETIME = "a message is valid only inside its handler";
 
-    final ReceiverAttachment attachment;
+    final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
-    private final Signals signals;
-    private final Sweep sweep;
+    private final Sweep<SlotReader> sweep;
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
-    private long changes;
-
-    /** Whether a slot could not be attached. It is tried again at {@link #retryAt}. */
-    private boolean shortage;
-
-    private long retryAt;
     private boolean deferred;
     private @Nullable SlotReader failed;
     private long failedPosition;
 
-    Dispatcher(ReceiverAttachment attachment, CloseGuard guard, ReceiverOptions options) {
+    Dispatcher(ReceiverAttachment<MailboxFiles> attachment, CloseGuard guard, ReceiverOptions options) {
+        super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.guard = guard;
-        this.sweep = new Sweep(attachment.flag);
-        this.signals = attachment.files.signals;
+        this.sweep = new Sweep<>(attachment.flag);
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
-        attachNewSlots();
+        attachNew();
         if (tracker != null) {
             tracker.forgetTheDeparted();
         }
@@ -67,9 +59,7 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     }
 
     private int pollAll(MessageHandler handler, int limit) {
-        if (hasChanges() || (shortage && System.nanoTime() - retryAt >= 0)) {
-            attachNewSlots();
-        }
+        attachIfDue();
         if (tracker != null) {
             tracker.update(changes); // first, so that a handler that keeps throwing hides no event
         }
@@ -119,28 +109,20 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
 
     @Override
     public Bell bindBell() throws IOException {
-        attachment.files.checkInPlace();
-        attachment.checkCurrent();
-        return Bell.bind(attachment.files.directory.bell, attachment.files.directory.file);
-    }
-
-    /** Whether a peer has joined or left since the last poll. */
-    private boolean hasChanges() {
-        return signals.changesAcquire() != changes;
+        return attachment.bindBell();
     }
 
     /** Makes the next poll find every message whose send has returned. */
     void lookAtQuiet() {
-        if (shortage) {
-            shortage = false; // so that a failure is thrown
-            attachNewSlots();
-        }
+        retryNow();
         sweep.lookAtQuiet();
     }
 
     void commit() {
         attachment.checkCurrent();
-        sweep.commitAll();
+        for (int i = 0; i < sweep.size(); i++) {
+            sweep.reader(i).commit();
+        }
     }
 
     boolean skipFailed() {
@@ -204,23 +186,11 @@ final class Dispatcher implements Sleeper.Source<MessageHandler> {
     }
 
     /** A slot that cannot be attached holds up no other. The first failure is thrown, and its retries are silent. */
-    private void attachNewSlots() {
-        long seen = signals.changesAcquire();
-        attachment.checkCurrent();
-        boolean reported = shortage;
-        retryAt = System.nanoTime() + Backoff.PATROL_NANOS;
-        shortage = true;
-        changes = seen;
-        try {
-            for (int slot = 0; slot < messages.length; slot++) {
-                if (messages[slot] == null && attachment.files.state(slot).epoch() != 0) {
-                    attach(slot);
-                }
-            }
-            shortage = false;
-        } catch (MailboxException | OutOfMemoryError e) {
-            if (!reported) {
-                throw e;
+    @Override
+    protected void attachMissing() {
+        for (int slot = 0; slot < messages.length; slot++) {
+            if (messages[slot] == null && attachment.files.state(slot).epoch() != 0) {
+                attach(slot);
             }
         }
     }

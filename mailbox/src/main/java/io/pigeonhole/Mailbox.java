@@ -3,18 +3,16 @@ package io.pigeonhole;
 import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
-import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
-import io.pigeonhole.internal.mailbox.ReceiverAttachment;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.MemoryPath;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +32,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Mailbox implements AutoCloseable {
     private final MailboxFiles files;
-    private final List<CloseGuard> guards = new ArrayList<>();
-    private boolean closed;
-    private boolean filesClosed;
+    private final CloseGuards guards;
 
     private Mailbox(MailboxFiles files) {
         this.files = files;
+        this.guards = new CloseGuards("the mailbox " + files, files.locks);
     }
 
     /**
@@ -246,14 +243,7 @@ public final class Mailbox implements AutoCloseable {
      */
     @Override
     public void close() {
-        synchronized (this) {
-            closed = true;
-        }
-        try {
-            CloseGuard.closeAll(guards);
-        } finally {
-            closeFiles();
-        }
+        guards.close();
     }
 
     @Override
@@ -261,59 +251,41 @@ public final class Mailbox implements AutoCloseable {
         return files.toString();
     }
 
-    private synchronized Sender join(String name) {
-        checkOpen();
-        SenderAttachment attachment = new SlotChooser(files, name).take();
-        try {
-            Sender sender = new Sender(attachment);
-            track(sender.guard);
-            return sender;
-        } catch (RuntimeException | Error e) {
-            attachment.release();
-            throw e;
-        }
-    }
-
-    private synchronized @Nullable Receiver tryReceive(ReceiverOptions options) {
-        Objects.requireNonNull(options, "options");
-        checkOpen();
-        ReceiverAttachment attachment = ReceiverAttachment.tryTake(files);
-        if (attachment == null) {
-            return null;
-        }
-        try {
-            Receiver receiver = new Receiver(attachment, options);
-            track(receiver.guard);
-            return receiver;
-        } catch (RuntimeException | Error e) {
-            attachment.release();
-            throw e;
-        }
-    }
-
-    private synchronized void closeFiles() {
-        if (!filesClosed) {
-            filesClosed = true; // first, as a second close would drop another object's reference
-            files.locks.close();
-        }
-    }
-
-    private void track(CloseGuard guard) {
-        for (int i = guards.size() - 1; i >= 0; i--) {
-            if (guards.get(i).isReleased()) {
-                guards.remove(i);
+    private Sender join(String name) {
+        synchronized (guards) {
+            guards.checkOpen();
+            SenderAttachment attachment = new SlotChooser(files, name).take();
+            try {
+                Sender sender = new Sender(attachment);
+                guards.add(sender.guard);
+                return sender;
+            } catch (RuntimeException | Error e) {
+                attachment.release();
+                throw e;
             }
         }
-        guards.add(guard);
+    }
+
+    private @Nullable Receiver tryReceive(ReceiverOptions options) {
+        synchronized (guards) {
+            Objects.requireNonNull(options, "options");
+            guards.checkOpen();
+            ReceiverAttachment<MailboxFiles> attachment = ReceiverAttachment.tryTake(files, files.signals, "receiver");
+            if (attachment == null) {
+                return null;
+            }
+            try {
+                Receiver receiver = new Receiver(attachment, options);
+                guards.add(receiver.guard);
+                return receiver;
+            } catch (RuntimeException | Error e) {
+                attachment.release();
+                throw e;
+            }
+        }
     }
 
     private String occupied() {
         return files + " has a live receiver (pid " + files.signals.receiverPid() + ")";
-    }
-
-    private void checkOpen() {
-        if (closed) {
-            throw new IllegalStateException("the mailbox " + files + " is closed");
-        }
     }
 }

@@ -104,6 +104,34 @@ public final class Sender extends SendSteps implements AutoCloseable {
     }
 
     /**
+     * Sends on the tag and payload of a received message if there is room. It never waits.
+     *
+     * @param message one that a handler has in hand, from a mailbox, a call or a topic
+     * @return the new message's position, above 0, or {@link Sender#FULL}
+     * @throws IllegalArgumentException if it is longer than {@link #maxMessageBytes}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
+    public long trySend(Message message) {
+        return trySend(message.tag(), message.slotBuffer(), message.slotOffset(), message.length());
+    }
+
+    /**
+     * Sends on the tag and payload of a received message, waiting for room.
+     *
+     * @param message one that a handler has in hand, from a mailbox, a call or a topic
+     * @param timeout how long to wait for room
+     * @return the new message's position, above 0
+     * @throws IllegalArgumentException if it is longer than {@link #maxMessageBytes}
+     * @throws IllegalStateException if this sender is closed, or has an open claim or batch
+     * @throws MailboxTimeoutException if the slot stayed full, in which case nothing was sent
+     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
+     */
+    public long send(Message message, Duration timeout) {
+        return send(message.tag(), message.slotBuffer(), message.slotOffset(), message.length(), timeout);
+    }
+
+    /**
      * Sends a message with tag 0, waiting for room for as long as it takes.
      *
      * @param payload the whole message

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.StandardStream;
+import io.pigeonhole.cli.mailbox.CallCommand;
 import io.pigeonhole.cli.mailbox.ListCommand;
 import io.pigeonhole.cli.mailbox.PeekCommand;
+import io.pigeonhole.cli.mailbox.PublishCommand;
 import io.pigeonhole.cli.mailbox.ReceiveCommand;
 import io.pigeonhole.cli.mailbox.RemoveCommand;
 import io.pigeonhole.cli.mailbox.SendCommand;
 import io.pigeonhole.cli.mailbox.SkipCommand;
 import io.pigeonhole.cli.mailbox.StatCommand;
+import io.pigeonhole.cli.mailbox.SubscribeCommand;
 import io.pigeonhole.cli.run.RunCommand;
 import io.pigeonhole.cli.trial.BenchCommand;
 import io.pigeonhole.cli.trial.DemoCommand;
@@ -45,6 +48,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             SendCommand.class,
             ReceiveCommand.class,
+            CallCommand.class,
+            PublishCommand.class,
+            SubscribeCommand.class,
             ListCommand.class,
             StatCommand.class,
             PeekCommand.class,
@@ -60,7 +66,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  pigeonhole receive orders --count 1",
             "  pigeonhole send --help",
             "",
-            "Exit codes: 0 success, 1 failure, 2 bad arguments, 3 timed out, 4 busy, 5 no such mailbox."
+            "Exit codes: 0 success, 1 failure, 2 bad arguments, 3 timed out, 4 busy, 5 no such mailbox, service or topic."
         })
 public final class Pigeonhole {
     /** What the JVM puts in an argument for bytes that the locale cannot decode. */
