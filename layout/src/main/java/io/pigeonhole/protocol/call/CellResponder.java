@@ -138,7 +138,9 @@ public final class CellResponder extends Swept<CellResponder> {
 
     /** The last responder may have died before its second look, and the caller gone on. Hence the compare-and-set. */
     private void dropInherited(long request) {
-        for (long found; CallFrame.isUnanswered(found = cell.trailerAcquire(), request); ) {
+        for (long found = cell.trailerAcquire();
+                CallFrame.isUnanswered(found, request);
+                found = cell.trailerAcquire()) {
             if (cell.compareAndSetTrailer(found, CallFrame.answer(request, CallFrame.DROPPED, 0))) {
                 return;
             }
