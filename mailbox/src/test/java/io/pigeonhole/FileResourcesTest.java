@@ -93,6 +93,7 @@ class FileResourcesTest extends MailboxFixture {
                     MailboxException.class,
                     () -> Mailbox.open(disk.resolve("copy")),
                     "bytes are needed and 0 are free");
+            assertFails(MailboxException.class, () -> MailboxStatus.of(disk.resolve("copy")), "and 0 are free");
             Files.delete(disk.resolve("ballast"));
             try (Mailbox copy = Mailbox.open(disk.resolve("copy"))) {
                 fillUp(disk);

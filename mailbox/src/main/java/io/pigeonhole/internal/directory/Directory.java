@@ -115,6 +115,9 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
             if (!fromEarlierBoot && hasOtherLocks(data.header())) {
                 throw otherLocks("look at a copy of the " + kind.noun + "'s directory instead");
             }
+            if (isCopy(data.header()) && Host.isInMemory(file)) { // where even reading a hole takes space
+                data.mapped().requireSpace(data.geometry().controlBytes());
+            }
             look = new Look<>(data, fromEarlierBoot, lockFile);
             return look;
         } finally {

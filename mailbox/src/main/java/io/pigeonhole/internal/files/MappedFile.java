@@ -87,10 +87,15 @@ public final class MappedFile {
 
     /** Writes zeros through the file. A full file system fails here, where a store to a sparse page would crash. */
     public void allocate(long offset, long bytes) throws IOException {
+        requireSpace(bytes);
+        write(Access.ZERO, offset, bytes);
+    }
+
+    /** Throws unless the file system has so many bytes free. */
+    public void requireSpace(long bytes) throws IOException {
         if (lacksSpace(bytes) && !reclaim(bytes)) {
             throw noSpace(bytes, null);
         }
-        write(Access.ZERO, offset, bytes);
     }
 
     /** As {@link #allocate}, but keeps the contents: for a copy, which may have holes. Nobody may store meanwhile. */
