@@ -6,7 +6,7 @@ import java.util.Objects;
  * Who has each {@link Seat} of a topic: one word a seat, side by side, so that the publisher scans them in a few lines.
  *
  * <pre>
- *   8 * seat   tenancy   epoch:56 kind:8; the epoch counts the seat's subscribers
+ *   8 * seat   tenancy   epoch:56 evicted:1 kind:7; the epoch counts the seat's subscribers
  * </pre>
  */
 public final class SeatTable extends Region {
@@ -21,7 +21,8 @@ public final class SeatTable extends Region {
     public static final int NAMED_CURSOR = 4;
 
     private static final int EPOCH_SHIFT = 8;
-    private static final int KIND_MASK = (1 << EPOCH_SHIFT) - 1;
+    private static final int EVICTED = 1 << 7;
+    private static final int KIND_MASK = EVICTED - 1;
 
     private final int seats;
 
@@ -59,8 +60,18 @@ public final class SeatTable extends Region {
         putWordRelease(Objects.checkIndex(seat, seats), tenancy);
     }
 
+    /** Tells a seat's tenant to stop. Its epoch and kind stay, so a message that it has in hand stays whole. */
+    public void evict(int seat) {
+        long tenancy = tenancyAcquire(seat);
+        if (kind(tenancy) != FREE) {
+            compareAndSetLong(seat * Long.BYTES, tenancy, tenancy | EVICTED);
+        }
+    }
+
     /** Frees a seat, unless it has changed hands since this tenancy was read. */
     public boolean vacate(int seat, long tenancy) {
-        return compareAndSetLong(seat * Long.BYTES, tenancy, tenancy(epoch(tenancy), FREE));
+        long free = tenancy(epoch(tenancy), FREE);
+        return compareAndSetLong(seat * Long.BYTES, tenancy, free)
+                || compareAndSetLong(seat * Long.BYTES, tenancy | EVICTED, free);
     }
 }

@@ -48,6 +48,11 @@ public final class TopicSignals extends Region {
         return getWord(word(PUBLISHER_EPOCH)) == epoch;
     }
 
+    /** Ends the publisher's epoch, so that it stops. */
+    public void evictPublisher() {
+        getAndAddLong(PUBLISHER_EPOCH, 1);
+    }
+
     public long publisherPid() {
         return getLong(PUBLISHER_PID);
     }

@@ -21,6 +21,9 @@ import org.agrona.DirectBuffer;
 /**
  * The steps of publishing: reserve room, copy, publish, wake the sleepers, and make room for the next message.
  * {@link Publisher} puts them together, and extends this class so that a message pays no load for the division.
+ *
+ * <p>An {@code Error} may leave the writer between two steps, as a death does. So it abandons the guard, by a store and
+ * not by a call, and the next publisher recovers.
  */
 abstract class PublishSteps {
     static final int NO_ROOM = TopicWriter.FULL;
@@ -61,8 +64,13 @@ abstract class PublishSteps {
             throw PublishLimits.refusal(tag, length, attachment.files);
         }
         guard.enter();
-        int at = signals.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
-        return at != NO_ROOM ? at : reserveAfterDeaths(length);
+        try {
+            int at = signals.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
+            return at != NO_ROOM ? at : reserveAfterDeaths(length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     final int reserve(int tag, int length, Duration timeout) {
@@ -116,12 +124,14 @@ abstract class PublishSteps {
             if (laggards.dropTheDead(writer.slowestCursor())) {
                 at = writer.claim(length);
             }
-            return at;
-        } finally {
-            if (at == NO_ROOM) {
-                guard.exit();
-            }
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
         }
+        if (at == NO_ROOM) {
+            guard.exit();
+        }
+        return at;
     }
 
     /** Tells the sleepers of a message, prepares for the next, and leaves the guard. */
@@ -134,10 +144,12 @@ abstract class PublishSteps {
             if (writer.prepareNext(length)) {
                 sleepers.relax();
             }
-            return number;
-        } finally {
+        } catch (RuntimeException e) {
             guard.exit();
+            throw e;
         }
+        guard.exit();
+        return number;
     }
 
     private void abort(int claimedLength) {
@@ -151,13 +163,23 @@ abstract class PublishSteps {
     private final class OwnClaim implements ClaimOwner {
         @Override
         public long commit(int tag, int length, int claimedLength) {
-            guard.adopt();
-            return end(writer.commit(tag, length, claimedLength), length);
+            try {
+                guard.adopt();
+                return end(writer.commit(tag, length, claimedLength), length);
+            } catch (Error e) {
+                guard.abandoned = guard.busy;
+                throw e;
+            }
         }
 
         @Override
         public void abort(int claimedLength) {
-            PublishSteps.this.abort(claimedLength);
+            try {
+                PublishSteps.this.abort(claimedLength);
+            } catch (Error e) {
+                guard.abandoned = guard.busy;
+                throw e;
+            }
         }
     }
 }

@@ -45,7 +45,12 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
     public long tryPublish(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        try {
+            return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -64,7 +69,12 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
     public long tryPublish(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        try {
+            return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -83,7 +93,12 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
     public long tryPublish(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
-        return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        try {
+            return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -129,7 +144,13 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
      */
     public long publish(int tag, ByteBuffer src, int offset, int length, Duration timeout) {
         checkRange(src, offset, length);
-        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
+        int at = reserve(tag, length, timeout);
+        try {
+            return copyAndPublish(at, tag, src, offset, length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -149,7 +170,13 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
      */
     public long publish(int tag, byte[] src, int offset, int length, Duration timeout) {
         checkRange(src, offset, length);
-        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
+        int at = reserve(tag, length, timeout);
+        try {
+            return copyAndPublish(at, tag, src, offset, length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -169,7 +196,13 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
      */
     public long publish(int tag, DirectBuffer src, int offset, int length, Duration timeout) {
         checkRange(src, offset, length);
-        return copyAndPublish(reserve(tag, length, timeout), tag, src, offset, length);
+        int at = reserve(tag, length, timeout);
+        try {
+            return copyAndPublish(at, tag, src, offset, length);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -200,7 +233,12 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
      */
     public @Nullable Claim tryClaim(int tag, int maxLength) {
         int at = tryReserve(tag, maxLength);
-        return at == NO_ROOM ? null : claim.open(tag, at, maxLength);
+        try {
+            return at == NO_ROOM ? null : claim.open(tag, at, maxLength);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /**
@@ -216,7 +254,13 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
      * @throws MailboxException if the thread is interrupted, or the lock or the topic's files are lost
      */
     public Claim claim(int tag, int maxLength, Duration timeout) {
-        return claim.open(tag, reserve(tag, maxLength, timeout), maxLength);
+        int at = reserve(tag, maxLength, timeout);
+        try {
+            return claim.open(tag, at, maxLength);
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
+        }
     }
 
     /** {@return the number of the topic's last message, even if an earlier publisher's, or 0 before the first} */

@@ -63,7 +63,11 @@ public final class Subscriber implements AutoCloseable {
         try {
             return dispatcher.poll(handler, limit);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -83,7 +87,11 @@ public final class Subscriber implements AutoCloseable {
         try {
             return sleeper.await(handler, timeout);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -119,7 +127,11 @@ public final class Subscriber implements AutoCloseable {
         try {
             return sleeper.prepareSelect(selector, this);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -138,7 +150,11 @@ public final class Subscriber implements AutoCloseable {
         try {
             return dispatcher.skipFailed();
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -147,6 +163,7 @@ public final class Subscriber implements AutoCloseable {
      *
      * @return whether a publisher is alive now, even a stopped one
      * @throws IllegalStateException if the subscriber is closed
+     * @throws MailboxException if the topic's files are deleted or replaced
      */
     public boolean hasPublisher() {
         guard.checkOpen();

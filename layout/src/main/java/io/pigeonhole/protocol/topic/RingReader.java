@@ -81,9 +81,8 @@ final class RingReader extends TopicReader {
 
     @Override
     public void advance() {
-        count = number;
         seat.putHandledRelease(number);
-        moveTo(end);
+        moveTo(end, number);
     }
 
     @Override
@@ -167,24 +166,28 @@ final class RingReader extends TopicReader {
         if (found != 0 && Frame.size(found) > maxSize) {
             throw memory.damage.damaged("a frame");
         }
-        if (walk.count != count) {
+        long lost = walk.count - count;
+        if (lost != 0) {
             if (copy == null) {
                 throw memory.damage.damaged("a lossless subscriber's cursor");
             }
-            missed += walk.count - count;
-            count = walk.count;
-            seat.putMissed(missed);
-            seat.putHandledRelease(count);
+            seat.putMissed(missed + lost);
+            seat.putHandledRelease(walk.count);
         }
-        moveTo(walk.position);
+        moveTo(walk.position, walk.count);
+        missed += lost;
         return found;
     }
 
-    /** The cursor follows once a chunk, as a publisher that is waiting for room polls its line. */
-    private void moveTo(long next) {
+    /**
+     * The cursor follows once a chunk, as a publisher that is waiting for room polls its line. No call comes between the
+     * position and its count, so a stack overflow cannot part them.
+     */
+    private void moveTo(long next, long before) {
         if (TopicMemory.crossesChunk(position, next, chunk)) {
             seat.putCursorRelease(next); // [cursor] release
         }
         position = next;
+        count = before;
     }
 }

@@ -11,6 +11,7 @@ import io.pigeonhole.layout.TopicSignals;
 import io.pigeonhole.protocol.topic.TopicMemory;
 import io.pigeonhole.protocol.topic.TopicWriter;
 import java.io.IOException;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** The publisher's hold on a topic: its locks, and its ends of the subscribers' bells. */
@@ -30,6 +31,8 @@ public final class PublisherAttachment implements Guarded {
         this.epoch = memory.signals.publisherEpochAcquire() + 1;
         files.beginEpoch(owner, PUBLISHER_ROLE, epoch);
         memory.signals.putPublisherRelease(epoch, Host.pid());
+        VarHandle.fullFence(); // either an eviction finds this epoch, or this finds the abandonment
+        files.checkNotAbandoned();
         this.writer = new TopicWriter(memory);
         ring(~TopicSignals.FENCING); // the last publisher may have died with a ring still to give
     }

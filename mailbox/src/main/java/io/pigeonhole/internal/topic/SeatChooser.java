@@ -53,6 +53,8 @@ public final class SeatChooser implements AutoCloseable {
             files.beginEpoch(owner(), roleOf(seating.index), seating.epoch);
             TopicReader reader =
                     cursor == NONE ? seating.join(kind, fromOldest, name, Host.pid()) : seating.resume(Host.pid());
+            VarHandle.fullFence(); // either an eviction finds this tenancy, or this finds the abandonment
+            files.checkNotAbandoned();
             SubscriberAttachment attachment = new SubscriberAttachment(files, name, seating, reader, owner(), nameLock);
             owner = null;
             nameLock = null;

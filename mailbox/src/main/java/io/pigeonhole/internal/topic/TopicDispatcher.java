@@ -110,18 +110,18 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
             try {
                 handler.onMessage(view.open(
                         reader.payloadOffset(), reader.size(), 0, reader.tag(), reader.number(), reader.isRepeat()));
+                if (!view.close()) {
+                    reader.defer();
+                    deferred = true;
+                    break;
+                }
+                reader.advance();
             } catch (Throwable e) {
                 view.close();
                 reader.fail();
                 failed = reader.number();
                 throw e;
             }
-            if (!view.close()) {
-                reader.defer();
-                deferred = true;
-                break;
-            }
-            reader.advance();
         } while (++handled < limit && !guard.isClosed() && reader.next());
         return handled;
     }

@@ -21,7 +21,20 @@ public final class TopicFiles extends OpenDirectory {
     }
 
     public boolean hasPublisher() {
-        return isAlive(TopicDirectory.PUBLISHER_ROLE, memory.signals.publisherEpochAcquire());
+        boolean alive = isAlive(TopicDirectory.PUBLISHER_ROLE, memory.signals.publisherEpochAcquire());
+        if (alive || isPathTaken()) {
+            checkInPlace();
+        }
+        checkNotAbandoned();
+        return alive;
+    }
+
+    @Override
+    protected void evictPeers() {
+        memory.signals.evictPublisher();
+        for (int seat = 0; seat < memory.seats.seats(); seat++) {
+            memory.seats.evict(seat);
+        }
     }
 
     boolean isSubscriberAlive(int seat, long tenancy) {
