@@ -2,6 +2,7 @@ package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
+import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.Bell;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
 final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
-    /** The most that one poll takes from one slot. */
-    static final int BATCH = 256;
 
     private static final String LIFETIME = "a message is valid only inside its handler";
 
@@ -50,7 +49,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             return pollAll(handler, limit);
         }
         Message message = messageOf(reader); // before the look, as all that follows it delays a reply
-        int batch = Math.min(BATCH, limit);
+        int batch = Math.min(MessageView.MAX_PER_POLL, limit);
         if (reader.next()) {
             return deliver(reader, message, handler, batch);
         }
@@ -73,7 +72,8 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             reader = sweep.after(reader);
             if (reader.next()) {
                 sweep.serve(reader);
-                handled += deliver(reader, messageOf(reader), handler, Math.min(BATCH, limit - handled));
+                handled += deliver(
+                        reader, messageOf(reader), handler, Math.min(MessageView.MAX_PER_POLL, limit - handled));
             } else {
                 reader.tidy();
             }

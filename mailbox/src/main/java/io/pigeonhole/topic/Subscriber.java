@@ -4,6 +4,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
 import io.pigeonhole.internal.topic.TopicDispatcher;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
@@ -41,7 +42,7 @@ public final class Subscriber implements AutoCloseable {
      * @throws IllegalStateException if the subscriber is closed, or is in another call
      */
     public int poll(MessageHandler handler) {
-        return poll(handler, TopicDispatcher.BATCH);
+        return poll(handler, MessageView.MAX_PER_POLL);
     }
 
     /**

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows one payload after another, all in one region, as one reused {@link Message}. Only its making allocates. */
 public final class MessageView {
+    /** The most messages that one poll takes from one sender or publisher. */
+    public static final int MAX_PER_POLL = 256;
+
     private final MessageFacts facts;
     private final Message message;
 

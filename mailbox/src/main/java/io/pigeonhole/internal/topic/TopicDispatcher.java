@@ -13,8 +13,6 @@ import java.io.IOException;
 
 /** Runs a handler on the messages that a subscriber's reader finds, and takes its part in the sleep loop. */
 public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
-    /** The most that a poll takes unless it is given a limit. */
-    public static final int BATCH = 256;
 
     private final SubscriberAttachment attachment;
     private final CloseGuard guard;
@@ -66,7 +64,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
     public int poll(MessageHandler handler) {
         guard.checkOpen();
         deferred = false;
-        int handled = poll(handler, BATCH);
+        int handled = poll(handler, MessageView.MAX_PER_POLL);
         return handled == 0 && deferred ? GIVE_UP : handled;
     }
 

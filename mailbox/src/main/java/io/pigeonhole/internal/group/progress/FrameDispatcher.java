@@ -8,13 +8,12 @@ import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
+import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.message.RootAccess;
 import java.nio.channels.Selector;
 
 /** One of this rank's two mailboxes. It passes each frame to the part of the group that it is meant for. */
 final class FrameDispatcher implements MessageHandler {
-    /** The most that a poll takes from one sender. */
-    private static final int BATCH = 256;
 
     private final Receiver receiver;
     private final boolean high;
@@ -46,7 +45,7 @@ final class FrameDispatcher implements MessageHandler {
         int polled;
         do {
             polled = receiver.poll(this);
-        } while (polled >= BATCH);
+        } while (polled >= MessageView.MAX_PER_POLL);
     }
 
     long prepareSelect(Selector selector) {
