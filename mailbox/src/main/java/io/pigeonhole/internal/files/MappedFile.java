@@ -32,7 +32,7 @@ public final class MappedFile {
     private static final long RECLAIM_NANOS = 500_000_000;
 
     /** Openers read a file's header before they lock, so this much is never cut off. */
-    public static final int FIRST_PAGE = 4096;
+    private static final int FIRST_PAGE = 4096;
 
     private final Path path;
     private final Object key;
@@ -87,10 +87,15 @@ public final class MappedFile {
 
     /** Writes zeros through the file. A full file system fails here, where a store to a sparse page would crash. */
     public void allocate(long offset, long bytes) throws IOException {
+        requireSpace(bytes);
+        write(Access.ZERO, offset, bytes);
+    }
+
+    /** Throws unless the file system has so many bytes free. */
+    public void requireSpace(long bytes) throws IOException {
         if (lacksSpace(bytes) && !reclaim(bytes)) {
             throw noSpace(bytes, null);
         }
-        write(Access.ZERO, offset, bytes);
     }
 
     /** As {@link #allocate}, but keeps the contents: for a copy, which may have holes. Nobody may store meanwhile. */
