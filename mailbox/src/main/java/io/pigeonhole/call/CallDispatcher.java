@@ -25,6 +25,9 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
     private final @Nullable CellServer[] servers;
     private final Room aside;
 
+    /** Set after an Error, which may have struck between two steps on a cell. A field, as a call could overflow. */
+    boolean cutShort;
+
     /** The cell whose call is in the handler. */
     private int inHand = NONE;
 
@@ -41,6 +44,9 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
 
     /** Serves each caller that has a request, once. */
     int pollOnce(CallHandler handler) {
+        if (cutShort) {
+            settle();
+        }
         CellResponder cell = sweep.beginShort(changes);
         if (cell == null) {
             return pollAll(handler);
@@ -71,6 +77,17 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
             }
         } while (cell != last && !guard.isClosed());
         return served;
+    }
+
+    private void settle() {
+        attachment.checkCurrent();
+        for (CellServer server : servers) {
+            if (server != null) {
+                server.settle();
+            }
+        }
+        sweep.lookAtAll();
+        cutShort = false;
     }
 
     private void serve(CellServer server, CallHandler handler) {

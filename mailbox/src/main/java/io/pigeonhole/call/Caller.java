@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call runs at most once, and never gets another call's reply. If one is given up while its handler runs, the next
  * call's request waits in this process until that handler has finished, and leaves when you next look for its reply.
+ *
+ * <p>After an {@code Error}, such as a stack overflow, the call may have run and the caller may refuse further calls.
+ * Close it, which frees its cell, and take another.
  */
 public final class Caller implements AutoCloseable {
     final CloseGuard guard;
@@ -112,8 +115,13 @@ public final class Caller implements AutoCloseable {
             Room room = exchange.begin(tag, length);
             PayloadCopy.copy(room.memory, exchange.offsetIn(room, length), src, offset, length);
             exchange.send(room, tag, length);
-        } finally {
             guard.exit();
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
     }
 
@@ -135,8 +143,13 @@ public final class Caller implements AutoCloseable {
             Room room = exchange.begin(tag, length);
             PayloadCopy.copy(room.memory, exchange.offsetIn(room, length), src, offset, length);
             exchange.send(room, tag, length);
-        } finally {
             guard.exit();
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
     }
 
@@ -158,8 +171,13 @@ public final class Caller implements AutoCloseable {
             Room room = exchange.begin(tag, length);
             src.getBytes(offset, room.buffer, exchange.offsetIn(room, length), length);
             exchange.send(room, tag, length);
-        } finally {
             guard.exit();
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
     }
 
@@ -187,9 +205,15 @@ public final class Caller implements AutoCloseable {
     public @Nullable Message tryReply() {
         guard.enter();
         try {
-            return exchange.tryReply();
-        } finally {
+            Message reply = exchange.tryReply();
             guard.exit();
+            return reply;
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
     }
 
@@ -205,9 +229,15 @@ public final class Caller implements AutoCloseable {
         Objects.requireNonNull(timeout, "timeout");
         guard.enter();
         try {
-            return exchange.awaitReply(timeout);
-        } finally {
+            Message reply = exchange.awaitReply(timeout);
             guard.exit();
+            return reply;
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
     }
 
@@ -224,9 +254,15 @@ public final class Caller implements AutoCloseable {
         Objects.requireNonNull(selector, "selector");
         guard.enter();
         try {
-            return exchange.sleeper.prepareSelect(selector, this);
-        } finally {
+            long millis = exchange.sleeper.prepareSelect(selector, this);
             guard.exit();
+            return millis;
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
     }
 

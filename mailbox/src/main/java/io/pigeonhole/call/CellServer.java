@@ -31,7 +31,9 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
     private final MessageView request;
     private final ClaimView reply;
     private final ByteBuffer replyBytes;
-    private boolean kept;
+    
+    /** The position of the last call that was kept. */
+    private long kept = Long.MIN_VALUE;
 
     /** Takes the room in which a handler builds its reply, which all the cells share. */
     CellServer(ServiceFiles files, int index, Room aside) throws IOException {
@@ -52,10 +54,9 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
     /** Runs the handler on the call that was just taken. */
     void serve(CallHandler handler) {
         Message message = request.open(steps.requestOffset(), steps.requestSize());
-        kept = false;
         try {
             handler.onCall(message, reply.open(0, 0, cell.maxMessageBytes()));
-            if (steps.isHolding() && !kept) {
+            if (steps.isHolding() && !isKept()) {
                 steps.answer(CallFrame.REPLY, 0);
             }
         } catch (Throwable e) {
@@ -73,9 +74,20 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
         if (!steps.isHolding()) {
             throw new IllegalStateException("the call has been answered, so it cannot be kept");
         }
-        kept = true;
+        kept = steps.position();
         reply.close();
         return ticket();
+    }
+
+    /** Ends whatever an Error left half done, so that the cell does not stay held. */
+    void settle() {
+        request.close();
+        reply.close();
+        if (!steps.isHolding()) {
+            steps.letGo();
+        } else if (!isKept()) {
+            fail("an Error cut the responder's poll short");
+        }
     }
 
     static int cellOf(long ticket) {
@@ -84,7 +96,7 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
 
     /** Whether the call of this ticket is kept, and its caller still waits. */
     boolean isKeeping(long ticket) {
-        return kept && ticket == ticket() && steps.isAwaited();
+        return isKept() && ticket == ticket() && steps.isAwaited();
     }
 
     @Override
@@ -141,6 +153,10 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
             fail(text);
         }
         return thrown instanceof Exception;
+    }
+
+    private boolean isKept() {
+        return kept == steps.position();
     }
 
     private long ticket() {

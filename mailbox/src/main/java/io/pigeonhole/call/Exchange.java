@@ -32,6 +32,9 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
     private static final int ASIDE = 1;
     private static final int POSTED = 2;
 
+    /** About a microsecond of looks, in which a prompt reply comes with no clock read in its way. */
+    private static final int EAGER_LOOKS = 32;
+
     final CloseGuard guard;
     final Sleeper<Exchange> sleeper;
     final ResponderWatch watch;
@@ -41,6 +44,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
     private final CellCaller steps;
     private final MessageView reply;
     private final int maxMessageBytes;
+    private final boolean spins;
     private @Nullable Room aside;
     private int asideTag;
     private int asideLength;
@@ -54,6 +58,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
         this.steps = attachment.steps;
         this.inCell = new Room(attachment.cell);
         this.maxMessageBytes = files.geometry.maxMessageBytes();
+        this.spins = spinNanos > 0;
         this.reply = new MessageView(
                 attachment.cell, "a reply is valid only until the next call", "a reply cannot be deferred");
         this.watch = new ResponderWatch(files);
@@ -101,6 +106,14 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
 
     Message awaitReply(Duration timeout) {
         checkStarted();
+        if (spins && phase == POSTED && !timeout.isZero()) {
+            for (int look = 0; look < EAGER_LOOKS; look++) {
+                if (!steps.isPending()) {
+                    return finish();
+                }
+                Thread.onSpinWait();
+            }
+        }
         int ended;
         try {
             ended = sleeper.await(this, timeout);

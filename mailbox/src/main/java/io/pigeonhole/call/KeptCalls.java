@@ -35,7 +35,11 @@ final class KeptCalls implements ClaimOwner {
             claimedTicket = ticket;
             return dispatcher.keeperOf(ticket) == null ? null : reply.open(0, 0, maxMessageBytes);
         } finally {
-            exit(entered);
+            try {
+                exit(entered);
+            } catch (StackOverflowError e) {
+                guard.busy = !entered;
+            }
         }
     }
 
@@ -47,8 +51,15 @@ final class KeptCalls implements ClaimOwner {
                 server.fail(text);
             }
             return server != null;
+        } catch (Error e) {
+            dispatcher.cutShort = true;
+            throw e;
         } finally {
-            exit(entered);
+            try {
+                exit(entered);
+            } catch (StackOverflowError e) {
+                guard.busy = !entered;
+            }
         }
     }
 
@@ -58,8 +69,15 @@ final class KeptCalls implements ClaimOwner {
         try {
             CellServer server = dispatcher.keeperOf(claimedTicket);
             return server == null ? 0 : server.answer(CallFrame.REPLY, aside.buffer, length);
+        } catch (Error e) {
+            dispatcher.cutShort = true;
+            throw e;
         } finally {
-            exit(entered);
+            try {
+                exit(entered);
+            } catch (StackOverflowError e) {
+                guard.busy = !entered;
+            }
         }
     }
 

@@ -25,31 +25,45 @@ final class RequestClaim implements ClaimOwner {
         try {
             room = exchange.begin(tag, maxLength);
             return view().open(tag, exchange.offsetIn(room, maxLength), maxLength);
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             exchange.guard.exit();
+            throw e;
+        } catch (Error e) {
+            exchange.guard.abandoned = exchange.guard.busy;
             throw e;
         }
     }
 
     @Override
     public long commit(int tag, int length, int claimedLength) {
-        exchange.guard.adopt();
         try {
+            exchange.guard.adopt();
             int from = exchange.offsetIn(room, claimedLength);
             int to = exchange.offsetIn(room, length);
             if (to != from) { // a frame ends where its cell does
                 PayloadCopy.copy(room.memory, to, room.buffer, from, length);
             }
-            return exchange.send(room, tag, length);
-        } finally {
+            long calls = exchange.send(room, tag, length);
             exchange.guard.exit();
+            return calls;
+        } catch (RuntimeException e) {
+            exchange.guard.exit();
+            throw e;
+        } catch (Error e) {
+            exchange.guard.abandoned = exchange.guard.busy;
+            throw e;
         }
     }
 
     @Override
     public void abort(int claimedLength) {
-        exchange.guard.adopt();
-        exchange.guard.exit();
+        try {
+            exchange.guard.adopt();
+            exchange.guard.exit();
+        } catch (Error e) {
+            exchange.guard.abandoned = exchange.guard.busy;
+            throw e;
+        }
     }
 
     private ClaimView view() {

@@ -42,8 +42,15 @@ public final class Responder implements AutoCloseable {
         guard.enter();
         try {
             return dispatcher.pollOnce(handler);
+        } catch (Error e) {
+            dispatcher.cutShort = true;
+            throw e;
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -62,8 +69,15 @@ public final class Responder implements AutoCloseable {
         guard.enter();
         try {
             return sleeper.await(handler, timeout);
+        } catch (Error e) {
+            dispatcher.cutShort = true;
+            throw e;
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 
@@ -135,7 +149,11 @@ public final class Responder implements AutoCloseable {
         try {
             return sleeper.prepareSelect(selector, this);
         } finally {
-            guard.exit();
+            try {
+                guard.exit();
+            } catch (StackOverflowError e) {
+                guard.busy = false;
+            }
         }
     }
 

@@ -145,7 +145,8 @@ public final class CellResponder extends Swept<CellResponder> {
         }
     }
 
-    private void letGo() {
+    /** Clears the record, and wakes the caller. It may be repeated while no call is held. */
+    public void letGo() {
         state.putTakenRelease(0); // [let-go] release
         VarHandle.fullFence(); // [caller-sleep] the responder's fence
         if (state.isSleeping()) {
