@@ -1,8 +1,10 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Room in a slot to write one message in place. The receiver sees nothing until {@link #commit}, and {@link #close}
@@ -20,6 +22,10 @@ import java.util.Objects;
 public final class Claim implements AutoCloseable {
     /** What a claim was taken from: a sender, a batch, or another shape's writer. */
     abstract static class Owner {
+        /** The guard that another shape holds while its claim is open. A field, as a call could overflow. */
+        @Nullable
+        CloseGuard held;
+
         abstract long commit(int tag, int length, int claimedLength);
 
         abstract void abort(int claimedLength);
@@ -233,7 +239,9 @@ public final class Claim implements AutoCloseable {
         try {
             return owner.commit(tag, length, claimed);
         } catch (Error e) {
-            if (owner instanceof PayloadWriter writer) {
+            if (owner.held != null) { // first, as the other test may load a class
+                owner.held.abandoned = owner.held.busy;
+            } else if (owner instanceof PayloadWriter writer) {
                 writer.open = false;
                 writer.guard.abandoned = writer.guard.busy;
             }
@@ -250,7 +258,9 @@ public final class Claim implements AutoCloseable {
             try {
                 owner.abort(claimed);
             } catch (Error e) {
-                if (owner instanceof PayloadWriter writer) {
+                if (owner.held != null) { // first, as the other test may load a class
+                    owner.held.abandoned = owner.held.busy;
+                } else if (owner instanceof PayloadWriter writer) {
                     writer.open = false;
                     writer.guard.abandoned = writer.guard.busy;
                 }

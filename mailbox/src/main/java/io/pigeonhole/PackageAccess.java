@@ -50,6 +50,7 @@ final class PackageAccess implements RootAccess {
                 return owner.limit();
             }
         };
+        lent.held = owner.heldGuard();
         return new Claim(lent, memory);
     }
 

@@ -31,7 +31,7 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
     private final MessageView request;
     private final ClaimView reply;
     private final ByteBuffer replyBytes;
-    
+
     /** The position of the last call that was kept. */
     private long kept = Long.MIN_VALUE;
 

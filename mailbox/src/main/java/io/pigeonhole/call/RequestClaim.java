@@ -2,18 +2,21 @@ package io.pigeonhole.call;
 
 import io.pigeonhole.Claim;
 import io.pigeonhole.internal.call.Room;
+import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.internal.message.ClaimView;
 import io.pigeonhole.layout.PayloadCopy;
 
 /** A request that is written in place. It holds the caller's guard for as long as it is open. */
 final class RequestClaim implements ClaimOwner {
+    private final CloseGuard guard;
     private final Exchange exchange;
     private final ClaimView inCell;
     private ClaimView aside;
     private Room room;
 
     RequestClaim(Exchange exchange) {
+        this.guard = exchange.guard;
         this.exchange = exchange;
         this.room = exchange.inCell;
         this.inCell = new ClaimView(this, room.memory);
@@ -21,49 +24,46 @@ final class RequestClaim implements ClaimOwner {
     }
 
     Claim open(int tag, int maxLength) {
-        exchange.guard.enter();
+        guard.enter();
         try {
             room = exchange.begin(tag, maxLength);
             return view().open(tag, exchange.offsetIn(room, maxLength), maxLength);
         } catch (RuntimeException e) {
-            exchange.guard.exit();
+            guard.exit();
             throw e;
         } catch (Error e) {
-            exchange.guard.abandoned = exchange.guard.busy;
+            guard.abandoned = guard.busy;
             throw e;
         }
     }
 
     @Override
     public long commit(int tag, int length, int claimedLength) {
+        guard.adopt();
         try {
-            exchange.guard.adopt();
             int from = exchange.offsetIn(room, claimedLength);
             int to = exchange.offsetIn(room, length);
             if (to != from) { // a frame ends where its cell does
                 PayloadCopy.copy(room.memory, to, room.buffer, from, length);
             }
             long calls = exchange.send(room, tag, length);
-            exchange.guard.exit();
+            guard.exit();
             return calls;
         } catch (RuntimeException e) {
-            exchange.guard.exit();
-            throw e;
-        } catch (Error e) {
-            exchange.guard.abandoned = exchange.guard.busy;
+            guard.exit();
             throw e;
         }
     }
 
     @Override
     public void abort(int claimedLength) {
-        try {
-            exchange.guard.adopt();
-            exchange.guard.exit();
-        } catch (Error e) {
-            exchange.guard.abandoned = exchange.guard.busy;
-            throw e;
-        }
+        guard.adopt();
+        guard.exit();
+    }
+
+    @Override
+    public CloseGuard heldGuard() {
+        return guard;
     }
 
     private ClaimView view() {

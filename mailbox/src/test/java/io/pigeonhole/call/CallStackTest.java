@@ -3,6 +3,8 @@ package io.pigeonhole.call;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.Claim;
+import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.testing.Child;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,7 +34,12 @@ class CallStackTest {
                     roundTrip(caller, responder);
                     overflowPoll(caller, responder);
                     roundTrip(caller, responder);
-                    overflowStart(caller);
+                    if (round == 0) {
+                        overflowStart(caller);
+                    } else {
+                        Claim request = caller.claim(0, REQUEST.length);
+                        overflowEnd(round == 1 ? request::close : () -> request.commit(0));
+                    }
                 }
             }
             roundTrip(service.caller(), service.responder());
@@ -46,7 +53,7 @@ class CallStackTest {
         try {
             assertEquals(0, caller.awaitReply(Duration.ZERO).length());
         } catch (CallFailedException e) {
-            assertEquals(CallFailedException.Reason.HANDLER_THREW, e.reason());
+            assertEquals(Reason.HANDLER_THREW, e.reason());
         }
     }
 
@@ -55,6 +62,14 @@ class CallStackTest {
             descend(() -> caller.start(0, REQUEST, 0, REQUEST.length));
         } catch (IllegalStateException refused) {
             assertTrue(refused.getMessage().contains("close it"), refused.getMessage());
+        }
+    }
+
+    private static void overflowEnd(Runnable end) {
+        try {
+            descend(end);
+        } catch (IllegalStateException ended) {
+            assertTrue(ended.getMessage().contains("committed"), ended.getMessage());
         }
     }
 

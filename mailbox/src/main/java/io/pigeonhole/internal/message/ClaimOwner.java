@@ -1,5 +1,8 @@
 package io.pigeonhole.internal.message;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import org.jspecify.annotations.Nullable;
+
 /** What a {@link ClaimView}'s claim was taken from. The claim has ended by the time that either method is called. */
 public interface ClaimOwner {
     /** Sends the first {@code length} bytes, at most those claimed, and returns what the user's commit returns. */
@@ -7,6 +10,11 @@ public interface ClaimOwner {
 
     /** Takes back a claim that was closed without a commit. */
     void abort(int claimedLength);
+
+    /** The guard that is held while the claim is open, if any. An Error in a commit or an abort abandons it. */
+    default @Nullable CloseGuard heldGuard() {
+        return null;
+    }
 
     /** Words the limit and its option, for a claim whose size its user did not choose. Otherwise it is empty. */
     default String limit() {
