@@ -181,7 +181,12 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void put(long byteOffset, byte[] src, int from, int count) {
-        copy(Copy.PUT, byteOffset, src, src.length, from, count, Byte.BYTES);
+        if (count <= Copy.PART_BYTES) {
+            Objects.checkFromIndexSize(from, count, src.length);
+            memoryOf(byteOffset, count).putBytes(within(byteOffset), src, from, count);
+        } else {
+            copy(Copy.PUT, byteOffset, src, src.length, from, count, Byte.BYTES);
+        }
     }
 
     /**
@@ -196,7 +201,12 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void put(long byteOffset, ByteBuffer src, int from, int count) {
-        copy(Copy.PUT, byteOffset, src, src.limit(), from, count, Byte.BYTES);
+        if (count <= Copy.PART_BYTES) {
+            Objects.checkFromIndexSize(from, count, src.limit());
+            memoryOf(byteOffset, count).putBytes(within(byteOffset), src, from, count);
+        } else {
+            copy(Copy.PUT, byteOffset, src, src.limit(), from, count, Byte.BYTES);
+        }
     }
 
     /**
@@ -241,7 +251,12 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void get(long byteOffset, byte[] dst, int from, int count) {
-        copy(Copy.GET, byteOffset, dst, dst.length, from, count, Byte.BYTES);
+        if (count <= Copy.PART_BYTES) {
+            Objects.checkFromIndexSize(from, count, dst.length);
+            memoryOf(byteOffset, count).getBytes(within(byteOffset), dst, from, count);
+        } else {
+            copy(Copy.GET, byteOffset, dst, dst.length, from, count, Byte.BYTES);
+        }
     }
 
     /**
@@ -256,7 +271,12 @@ public final class Window implements AutoCloseable {
      * @throws WindowRevokedException if the owner has closed or died
      */
     public void get(long byteOffset, ByteBuffer dst, int from, int count) {
-        copy(Copy.GET, byteOffset, dst, dst.limit(), from, count, Byte.BYTES);
+        if (count <= Copy.PART_BYTES) {
+            Objects.checkFromIndexSize(from, count, dst.limit());
+            memoryOf(byteOffset, count).getBytes(within(byteOffset), dst, from, count);
+        } else {
+            copy(Copy.GET, byteOffset, dst, dst.limit(), from, count, Byte.BYTES);
+        }
     }
 
     /**
@@ -389,6 +409,11 @@ public final class Window implements AutoCloseable {
     private void copy(Copy way, long byteOffset, Object local, int length, int from, int count, int elementBytes) {
         Objects.checkFromIndexSize(from, count, length);
         way.run(enter(byteOffset, (long) count * elementBytes), byteOffset, local, from, count, elementBytes);
+    }
+
+    /** A copy of bytes in one part goes straight to this. For a few bytes, {@link #copy} takes a third longer. */
+    private Region memoryOf(long byteOffset, int byteCount) {
+        return enter(byteOffset, byteCount)[indexOf(byteOffset)].memory;
     }
 
     private Region memoryOfWord(long byteOffset) {
