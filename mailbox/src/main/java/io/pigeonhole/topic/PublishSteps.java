@@ -163,23 +163,18 @@ abstract class PublishSteps {
     private final class OwnClaim implements ClaimOwner {
         @Override
         public long commit(int tag, int length, int claimedLength) {
-            try {
-                guard.adopt();
-                return end(writer.commit(tag, length, claimedLength), length);
-            } catch (Error e) {
-                guard.abandoned = guard.busy;
-                throw e;
-            }
+            guard.adopt();
+            return end(writer.commit(tag, length, claimedLength), length);
         }
 
         @Override
         public void abort(int claimedLength) {
-            try {
-                PublishSteps.this.abort(claimedLength);
-            } catch (Error e) {
-                guard.abandoned = guard.busy;
-                throw e;
-            }
+            PublishSteps.this.abort(claimedLength);
+        }
+
+        @Override
+        public CloseGuard heldGuard() {
+            return guard;
         }
     }
 }

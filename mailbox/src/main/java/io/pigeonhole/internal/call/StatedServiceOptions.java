@@ -2,15 +2,12 @@ package io.pigeonhole.internal.call;
 
 import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.layout.ServiceGeometry;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an opener has said about a service. A number that is {@link #UNSTATED}, or a null group, accepts any. */
 public record StatedServiceOptions(
         int callers, int maxMessageBytes, @Nullable String group) implements Wanted<ServiceGeometry> {
-    public static final int UNSTATED = 0;
-
     private static final int DEFAULT_CALLERS = 32;
     private static final int DEFAULT_MESSAGE_BYTES = 64 << 10;
 
@@ -29,17 +26,7 @@ public record StatedServiceOptions(
 
     @Override
     public Map<String, String> details() {
-        Map<String, String> details = new HashMap<>();
-        if (callers != UNSTATED) {
-            details.put("callers", Integer.toString(callers));
-        }
-        if (maxMessageBytes != UNSTATED) {
-            details.put("maxMessageBytes", Integer.toString(maxMessageBytes));
-        }
-        if (group != null) {
-            details.put("unixGroup", group);
-        }
-        return details;
+        return detailsOf(Map.of("callers", callers, "maxMessageBytes", maxMessageBytes));
     }
 
     @Override

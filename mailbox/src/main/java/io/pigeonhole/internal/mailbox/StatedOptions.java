@@ -2,15 +2,12 @@ package io.pigeonhole.internal.mailbox;
 
 import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.layout.Geometry;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a caller has said about a mailbox. A number that is {@link #UNSTATED}, or a null group, accepts any. */
 public record StatedOptions(
         int senders, int slotBytes, @Nullable String group) implements Wanted<Geometry> {
-    public static final int UNSTATED = 0;
-
     private static final int DEFAULT_SENDERS = 32;
     private static final int DEFAULT_SLOT_BYTES = 1 << 20;
 
@@ -29,17 +26,7 @@ public record StatedOptions(
 
     @Override
     public Map<String, String> details() {
-        Map<String, String> details = new HashMap<>();
-        if (senders != UNSTATED) {
-            details.put("senders", Integer.toString(senders));
-        }
-        if (slotBytes != UNSTATED) {
-            details.put("slotBytes", Integer.toString(slotBytes));
-        }
-        if (group != null) {
-            details.put("unixGroup", group);
-        }
-        return details;
+        return detailsOf(Map.of("senders", senders, "slotBytes", slotBytes));
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.pigeonhole.internal.topic;
 
 import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.layout.TopicGeometry;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +12,6 @@ public record StatedTopic(
         int latestTags,
         int latestBytes,
         @Nullable String group) implements Wanted<TopicGeometry> {
-    public static final int UNSTATED = 0;
-
     private static final int DEFAULT_SUBSCRIBERS = 64;
     private static final int DEFAULT_RING_BYTES = 1 << 20;
 
@@ -42,21 +39,15 @@ public record StatedTopic(
 
     @Override
     public Map<String, String> details() {
-        Map<String, String> details = new HashMap<>();
-        if (subscribers != UNSTATED) {
-            details.put("subscribers", Integer.toString(subscribers));
-        }
-        if (ringBytes != UNSTATED) {
-            details.put("ringBytes", Integer.toString(ringBytes));
-        }
-        if (latestTags != UNSTATED) {
-            details.put("latestTags", Integer.toString(latestTags));
-            details.put("latestBytes", Integer.toString(latestBytes));
-        }
-        if (group != null) {
-            details.put("unixGroup", group);
-        }
-        return details;
+        return detailsOf(Map.of(
+                "subscribers",
+                subscribers,
+                "ringBytes",
+                ringBytes,
+                "latestTags",
+                latestTags,
+                "latestBytes",
+                latestBytes));
     }
 
     @Override
