@@ -22,7 +22,7 @@ public final class BufferTooSmallException extends MailboxException {
         this.length = length;
     }
 
-    /** The length of the message in bytes. */
+    /** {@return the message's length in bytes, which is the capacity that a receive needs} */
     public int length() {
         return length;
     }

@@ -68,16 +68,18 @@ public final class Group implements AutoCloseable {
     }
 
     /**
-     * Joins a group, waits for its other ranks, and returns this rank's view of it. Ranks may join in any order.
+     * Joins a group, and waits for its other ranks. Ranks may join in any order.
      *
      * @param directory where the ranks meet, best on a memory file system such as {@code /dev/shm}. It is created if
      *     need be, and serves one group at a time.
      * @param rank this process's number, from 0 to {@code size - 1}
      * @param size the number of ranks, from 1 to 128, and the same in all of them
+     * @return this rank's view of the group, which the caller must close
      * @throws MailboxTimeoutException naming the ranks that are missing after a minute
      * @throws MailboxBusyException if a live process has this rank
      * @throws RankLostException if a rank dies or gives up while the group forms
      * @throws MailboxException if the directory cannot be used, or the ranks disagree on the size
+     * @throws IllegalArgumentException if the rank or size is out of range
      */
     public static Group join(Path directory, int rank, int size) {
         return join(directory, rank, size, GroupOptions.defaults());
@@ -92,6 +94,7 @@ public final class Group implements AutoCloseable {
      * As {@link #join(Path, int, int)}, with the arguments in {@code PIGEONHOLE_GROUP}, {@code PIGEONHOLE_RANK} and
      * {@code PIGEONHOLE_SIZE}, which {@code pigeonhole run} sets.
      *
+     * @return this rank's view of the group, which the caller must close
      * @throws MailboxException if a variable is not set, or the rank or size is not a number
      */
     public static Group fromEnvironment() {
@@ -103,12 +106,12 @@ public final class Group implements AutoCloseable {
         return new Group(Startup.join(System.getenv(), options.limits));
     }
 
-    /** This process's rank, from 0. */
+    /** {@return this process's rank, from 0 to {@code size() - 1}} */
     public int rank() {
         return endpoint.rank;
     }
 
-    /** The number of ranks. */
+    /** {@return the number of ranks, lost ones included} */
     public int size() {
         return endpoint.size;
     }
@@ -119,6 +122,8 @@ public final class Group implements AutoCloseable {
      *
      * @param destination any rank, this one included
      * @param tag 0 or more, for receives to match
+     * @param src holds the message
+     * @param offset the index in {@code src} of the first byte
      * @param length from 0 to {@link #MAX_MESSAGE_BYTES}
      * @throws RankLostException if the destination is found to be lost before the send is complete
      */
@@ -146,10 +151,13 @@ public final class Group implements AutoCloseable {
      *
      * @param source a rank, or {@link #ANY_SOURCE}
      * @param tag 0 or more, or {@link #ANY_TAG}
+     * @param dst takes the message
+     * @param offset the index in {@code dst} for the first byte
      * @param capacity the most bytes to take
      * @return the message's length in bytes
      * @throws BufferTooSmallException if the message is longer than the capacity, in which case it is kept
-     * @throws RankLostException if no message matches and the source is lost; for any source, once for each death
+     * @throws RankLostException if the source is lost and left no whole message that matches; for any source, once for
+     *     each death
      */
     public int receive(int source, int tag, byte[] dst, int offset, int capacity) {
         return endpoint.checkAndReceive(source, tag, dst, offset, capacity).orThrow().length;
@@ -187,22 +195,31 @@ public final class Group implements AutoCloseable {
         return new Status().fill(endpoint.receive(source, tag, Bytes.NONE, 0, Operation.PROBE));
     }
 
-    /** Returns a new, idle request. Learn of its operations' ends by testing or waiting. */
+    /** {@return a new, idle request} Learn of its operations' ends by testing or waiting. */
     public Request request() {
         return new Request(endpoint, null);
     }
 
-    /** Returns a new, idle request that calls {@code callback} each time an operation of its own finishes. */
+    /**
+     * {@return a new, idle request with a callback}
+     *
+     * @param callback called each time an operation of this request finishes
+     */
     public Request request(Callback callback) {
         return new Request(endpoint, Objects.requireNonNull(callback, "callback"));
     }
 
-    /** How many more non-blocking sends may be outstanding. */
+    /** {@return how many more non-blocking sends may be outstanding} */
     public int sendTokens() {
         return progress.outbox.tokensLeft();
     }
 
-    /** Moves messages, notices lost ranks and runs callbacks, without waiting. Returns 0 if there was nothing to do. */
+    /**
+     * Moves messages, notices lost ranks and runs callbacks, without waiting.
+     *
+     * @return 0 if there was nothing to do
+     * @throws IllegalStateException if the group is closed, or a callback calls this
+     */
     public int poke() {
         endpoint.checkMayWait();
         return progress.poke();
@@ -222,7 +239,12 @@ public final class Group implements AutoCloseable {
         return progress.completions.reap();
     }
 
-    /** As {@link #testAny}, but waits. Returns null after {@code timeout}, or as soon as no request is outstanding. */
+    /**
+     * As {@link #testAny}, but waits for a request to finish.
+     *
+     * @param timeout the longest wait; zero or less means none
+     * @return the request, whose status may hold an error; null after the timeout, or if none is queued or outstanding
+     */
     public @Nullable Request awaitAny(Duration timeout) {
         endpoint.checkMayWait();
         progress.await(progress.completions.anyFinished, Backoff.nanos(timeout));
@@ -240,7 +262,10 @@ public final class Group implements AutoCloseable {
         }
     }
 
-    /** An agent that {@linkplain #poke pokes}. The thread that runs it owns the group, and leaves it open at the end. */
+    /**
+     * {@return a new agent that pokes the group} The thread that runs it owns the group, and leaves it open at the end.
+     * See {@link #poke}.
+     */
     public Agent asAgent() {
         return new GroupAgent(this);
     }
@@ -249,6 +274,8 @@ public final class Group implements AutoCloseable {
      * Waits for every rank. Afterwards, every put and send that any of them completed before its call is in place.
      *
      * @throws RankLostException if a rank was lost before it arrived
+     * @throws MailboxException if another rank made a collective call instead
+     * @throws IllegalStateException if this rank has arrived already, and has not awaited that barrier
      */
     public void barrier() {
         endpoint.checkMayWait();
@@ -270,6 +297,8 @@ public final class Group implements AutoCloseable {
      * The second half of a {@link #barrier}. If an interrupt or a callback's exception ends it, call it again.
      *
      * @throws IllegalStateException if this rank has not {@linkplain #arrive arrived}
+     * @throws RankLostException if a rank was lost before it arrived
+     * @throws MailboxException if another rank made a collective call instead
      */
     public void awaitBarrier() {
         endpoint.checkMayWait();
@@ -277,8 +306,14 @@ public final class Group implements AutoCloseable {
     }
 
     /**
-     * Copies {@code length} bytes from rank {@code root} to every other rank. Each gives its own {@code data} and
-     * {@code offset}, and all give the same root and length. It includes a {@link #barrier}, and fails as one does.
+     * Copies bytes from one rank to every other. It includes a {@link #barrier}, and fails as one does.
+     *
+     * @param root the rank that has the bytes; the same on every rank
+     * @param data read on the root, and written on the others; undefined after a failure
+     * @param offset the index in {@code data} of the first byte, which may differ between ranks
+     * @param length from 0 to {@link #MAX_MESSAGE_BYTES}; the same on every rank
+     * @throws RankLostException if a rank was lost before it finished this call
+     * @throws MailboxException if the ranks' calls differ, or another rank gave a bad argument
      */
     public void broadcast(int root, byte[] data, int offset, int length) {
         collectives.broadcast(root, data, offset, length);
@@ -290,8 +325,13 @@ public final class Group implements AutoCloseable {
     }
 
     /**
-     * Combines one {@code value} from each rank, and returns the same result to all. All give the same {@code
-     * reduction}. It includes a {@link #barrier}, and fails as one does.
+     * Combines one value from each rank. It includes a {@link #barrier}, and fails as one does.
+     *
+     * @param value this rank's value
+     * @param reduction how to combine the values; the same on every rank
+     * @return the result, which is the same on every rank
+     * @throws RankLostException if a rank was lost before it finished this call
+     * @throws MailboxException if the ranks' calls differ, or another rank gave a bad argument
      */
     public long allReduce(long value, Reduction reduction) {
         return collectives.allReduce(value, reduction);
@@ -302,7 +342,12 @@ public final class Group implements AutoCloseable {
         return collectives.allReduce(value, reduction);
     }
 
-    /** As {@link #allReduce(long, Reduction)}, for each element and in place. All arrays have the same length. */
+    /**
+     * As {@link #allReduce(long, Reduction)}, for each element and in place.
+     *
+     * @param values this rank's values, which the results replace; the same length on every rank
+     * @param reduction how to combine the values; the same on every rank
+     */
     public void allReduce(long[] values, Reduction reduction) {
         collectives.allReduceArray(Signature.REDUCE_LONGS, values, reduction);
     }
@@ -316,9 +361,10 @@ public final class Group implements AutoCloseable {
      * Allocates a window of zeros on every rank. It includes a {@link #barrier}, and fails as one does. A rank's window
      * is revoked when it closes the group, so end with a barrier.
      *
-     * @param bytes the size of this rank's window, which may differ from the others'
+     * @param bytes the size in bytes of this rank's window, which may differ from the others'
      * @return every rank's window, indexed by rank; they close with the group, or by {@link #freeWindows}
      * @throws MailboxException if any rank cannot allocate its window or open the others; then none has any
+     * @throws RankLostException if a rank was lost before it finished this call
      */
     public List<Window> allocateWindows(long bytes) {
         return collectives.allocateWindows(bytes);
@@ -331,6 +377,8 @@ public final class Group implements AutoCloseable {
      *
      * @param windows the very list that {@link #allocateWindows} returned; all ranks give the same allocation's
      * @throws IllegalArgumentException if it is any other list; then no rank frees anything
+     * @throws RankLostException if a rank was lost before it finished this call
+     * @throws MailboxException if the ranks' calls differ, or another rank gave a bad argument
      */
     public void freeWindows(List<Window> windows) {
         collectives.freeWindows(windows);

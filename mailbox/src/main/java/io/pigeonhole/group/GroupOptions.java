@@ -15,13 +15,15 @@ public final class GroupOptions {
         this.limits = new Limits(joinTimeout, sendTokens, unexpectedBytes);
     }
 
-    /** A minute to join, 1,024 send tokens, and 16 MiB for unexpected messages. */
+    /** {@return the defaults: a minute to join, 1,024 send tokens, and 16 MiB for unexpected messages} */
     public static GroupOptions defaults() {
         return DEFAULTS;
     }
 
     /**
-     * Returns a copy in which joining waits for the other ranks for {@code timeout} at most. The default is a minute.
+     * {@return a copy with another limit on the time to join}
+     *
+     * @param timeout the longest wait for the other ranks; the default is a minute
      */
     public GroupOptions withJoinTimeout(Duration timeout) {
         return new GroupOptions(
@@ -29,7 +31,7 @@ public final class GroupOptions {
     }
 
     /**
-     * Returns a copy with another limit on outstanding non-blocking sends.
+     * {@return a copy with another limit on outstanding non-blocking sends}
      *
      * @param tokens from 1 to 1,048,576; the default is 1,024
      * @throws IllegalArgumentException if it is outside that range
@@ -42,7 +44,7 @@ public final class GroupOptions {
     }
 
     /**
-     * Returns a copy with another limit on the heap that holds messages which no receive has asked for. Each sender's
+     * {@return a copy with another limit on the heap that holds messages which no receive has asked for} Each sender's
      * fixed credit for short messages comes on top. A message that does not fit stays with its sender, whose send
      * waits.
      *

@@ -19,7 +19,7 @@ public final class RankLostException extends MailboxException {
         this.rank = rank;
     }
 
-    /** The rank that is gone. */
+    /** {@return the rank that is gone} */
     public int rank() {
         return rank;
     }

@@ -49,6 +49,8 @@ public final class Request {
      *
      * @param destination any rank, this one included
      * @param tag 0 or more, for receives to match
+     * @param src holds the message
+     * @param offset the index in {@code src} of the first byte
      * @param length from 0 to {@link Group#MAX_MESSAGE_BYTES}
      * @param mode when the send is complete, and its priority
      * @return this request
@@ -70,6 +72,8 @@ public final class Request {
      *
      * @param source a rank, or {@link Group#ANY_SOURCE}
      * @param tag 0 or more, or {@link Group#ANY_TAG}
+     * @param dst takes the message
+     * @param offset the index in {@code dst} for the first byte
      * @param capacity the most bytes to take
      * @return this request
      * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
@@ -87,11 +91,14 @@ public final class Request {
      * Puts bytes in a window, for code that handles every transfer as a request. A put is a copy by this thread, so it
      * always finishes as it starts, and needs no token. A revoked window is an error in the status, whose tag is 0.
      *
+     * @param window the window to write to
      * @param byteOffset where in the window the bytes go
+     * @param src holds the bytes
      * @param from the index in {@code src} of the first byte
      * @param count how many bytes to put
      * @return this request
-     * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
+     * @throws IllegalStateException if this request's last operation has not finished, or the group or window is closed
+     * @throws IndexOutOfBoundsException if either range is out of bounds
      */
     public Request startPut(Window window, long byteOffset, byte[] src, int from, int count) {
         checkMayStart();
@@ -106,7 +113,7 @@ public final class Request {
         return started();
     }
 
-    /** Whether the last operation has finished, as far as is known without making progress. */
+    /** {@return whether the last operation has finished, as far as is known without making progress} */
     public boolean isDone() {
         return operation.stage == Operation.Stage.DONE;
     }
@@ -143,6 +150,8 @@ public final class Request {
     /**
      * As {@link #await()}, for {@code timeout} at most.
      *
+     * @param timeout the longest wait; zero or less means none
+     * @return its status, which the next operation overwrites
      * @throws MailboxTimeoutException if the time runs out, in which case the operation goes on
      */
     public Status await(Duration timeout) {
@@ -167,7 +176,7 @@ public final class Request {
     /**
      * Takes back a receive that has no message yet, or a send of which nothing has left. No callback runs for it.
      *
-     * @return false if it is too late, in which case the operation goes on
+     * @return true if it was taken back; false if none is outstanding, or if it is too late and the operation goes on
      */
     public boolean cancel() {
         return endpoint.withdraw(operation);

@@ -3,7 +3,7 @@ package io.pigeonhole.group;
 import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 
-/** When a send counts as complete, and at which priority it travels. Immutable. */
+/** When a send counts as complete, and at which priority it travels. Immutable, so any thread may use it. */
 public final class SendMode {
     /** Complete when the buffer may be used again. The default. */
     public static final SendMode BUFFERED = new SendMode(Delivery.BUFFERED);
@@ -25,13 +25,13 @@ public final class SendMode {
     }
 
     /**
-     * Returns the mode with the same completion whose messages pass any backlog of normal ones. It allocates nothing.
+     * {@return the mode with the same completion whose messages pass any backlog of normal ones} It allocates nothing.
      */
     public SendMode highPriority() {
         return atHighPriority;
     }
 
-    /** The mode as it is written in code, such as {@code BUFFERED.highPriority()}. */
+    /** {@return the mode as it is written in code, such as {@code BUFFERED.highPriority()}} */
     @Override
     public String toString() {
         return delivery.name();

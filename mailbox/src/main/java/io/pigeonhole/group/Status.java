@@ -14,27 +14,35 @@ public final class Status {
     /** An empty status, to pass to receives. */
     public Status() {}
 
-    /** The rank that sent the message. If a receive failed without one, the source that it asked for. */
+    /**
+     * {@return the rank that sent the message} For a send or a put, it is this rank. If a receive failed without a
+     * message, it is the source that it asked for.
+     */
     public int source() {
         return outcome.source;
     }
 
-    /** The message's tag. If a receive failed without one, the tag that it asked for. */
+    /** {@return the message's tag} If a receive failed without a message, it is the tag that it asked for. */
     public int tag() {
         return outcome.tag;
     }
 
-    /** The message's length in bytes, even if the buffer was too small for it. */
+    /** {@return the message's length in bytes, even if the buffer was too small for it} */
     public int length() {
         return outcome.length;
     }
 
-    /** Why the operation failed, or null if it succeeded. */
+    /** {@return why the operation failed, or null if it succeeded} */
     public @Nullable MailboxException error() {
         return outcome.error;
     }
 
-    /** Returns this status if the operation succeeded, and throws its error if not. */
+    /**
+     * Checks that the operation succeeded.
+     *
+     * @return this status
+     * @throws MailboxException the operation's {@linkplain #error error}, if it failed
+     */
     public Status orThrow() {
         outcome.orThrow();
         return this;
