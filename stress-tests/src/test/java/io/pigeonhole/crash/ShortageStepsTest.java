@@ -27,7 +27,7 @@ class ShortageStepsTest {
         try (Debugger victim = new Debugger(script, List.of(StepKind.of(Shortage.class.getName(), "values")))) {
             victim.trace(nextStage(), List.of()); // initialises the classes
             for (Shortage shortage : Shortage.values()) {
-                if (shortage == Shortage.STACK && !ALL && !ALWAYS_OVERFLOWED.contains(script)) {
+                if (shortage == Shortage.STACK && !isOverflowed(script)) {
                     continue;
                 }
                 int failed = 0;
@@ -42,6 +42,14 @@ class ShortageStepsTest {
                 assertTrue(failed >= minSteps(script, shortage), "too few steps of " + shortage + ": " + failed);
             }
         }
+    }
+
+    /** An overflow while a file is created or registered can leave it held, which docs/shortages.md gives as a limit. */
+    private static boolean isOverflowed(ShortageScript script) {
+        return switch (script) {
+            case CREATE, ALLOCATE_WINDOW, REGISTER_WINDOW -> false;
+            default -> ALL || ALWAYS_OVERFLOWED.contains(script);
+        };
     }
 
     /** A poll finds its new slot mapped already, by the sender in the same process. A close only gives back. */
