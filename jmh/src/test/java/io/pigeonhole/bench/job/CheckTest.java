@@ -60,7 +60,7 @@ class CheckTest {
     }
 
     @Test
-    void onlyARoundTripReadsTheLinesInBetween() throws IOException {
+    void streamsAndRoundTripsReadTheLinesInBetween() throws IOException {
         payload.buffer.putLong(128, 0);
         send(1);
         assertEquals(1, sink.run(0).operations());
