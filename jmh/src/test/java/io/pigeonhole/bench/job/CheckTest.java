@@ -63,7 +63,7 @@ class CheckTest {
     void streamsAndRoundTripsReadTheLinesInBetween() throws IOException {
         payload.buffer.putLong(128, 0);
         send(1);
-        assertEquals(1, sink.run(0).operations());
+        assertFailure("a payload is damaged");
         assertEquals("a payload is damaged", failureOf(Check.ofOneSize(payload.length, () -> {})));
     }
 
