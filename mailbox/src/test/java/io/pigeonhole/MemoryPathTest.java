@@ -94,9 +94,13 @@ class MemoryPathTest extends MailboxFixture {
     }
 
     private Child jvm(String wish, String... options) {
-        List<String> all = new ArrayList<>(List.of(options));
-        all.add("-Dpigeonhole.memory=" + wish);
-        return Child.start(new ProcessBuilder(Child.javaCommand(all, Hello.class, box)));
+        List<String> command = new ArrayList<>(Child.javaCommand(List.of(), Hello.class, box));
+        command.removeIf(word -> word.startsWith("--add-exports")
+                || word.startsWith("java.base/")
+                || word.startsWith("-Dpigeonhole.memory")); // what this JVM passes on
+        command.addAll(1, List.of(options));
+        command.add(1, "-Dpigeonhole.memory=" + wish);
+        return Child.start(new ProcessBuilder(command));
     }
 
     static final class Hello {
