@@ -1,6 +1,6 @@
 package io.pigeonhole;
 
-import io.pigeonhole.internal.directory.Look;
+import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.LockBytes;
@@ -41,19 +41,19 @@ public final class MailboxStatus {
     private final long receiverPid;
     private final List<SlotStatus> slots;
 
-    private MailboxStatus(Path path, Look<Geometry> look) throws IOException {
+    private MailboxStatus(Path path, Inspection<Geometry> inspection) throws IOException {
         this.path = path;
-        this.geometry = look.data().geometry();
-        this.fromEarlierBoot = look.isFromEarlierBoot();
-        Signals signals = Geometry.signals(look.data().control());
-        boolean alive = look.isAlive(LockBytes.RECEIVER_ROLE, signals.receiverEpochAcquire());
+        this.geometry = inspection.data().geometry();
+        this.fromEarlierBoot = inspection.isFromEarlierBoot();
+        Signals signals = Geometry.signals(inspection.data().control());
+        boolean alive = inspection.isAlive(LockBytes.RECEIVER_ROLE, signals.receiverEpochAcquire());
         boolean asleep = (signals.flagAcquire() & Signals.SLEEPING) != 0;
         this.receiverState = !alive ? ReceiverState.ABSENT : asleep ? ReceiverState.ASLEEP : ReceiverState.AWAKE;
         this.receiverPid = fromEarlierBoot ? 0 : signals.receiverPid();
         List<SlotStatus> used = new ArrayList<>();
         for (int slot = 0; slot < geometry.senders() && !fromEarlierBoot; slot++) {
-            if (Geometry.slotState(look.data().control(), slot).epoch() != 0) {
-                used.add(new SlotStatus(slot, look));
+            if (Geometry.slotState(inspection.data().control(), slot).epoch() != 0) {
+                used.add(new SlotStatus(slot, inspection));
             }
         }
         this.slots = List.copyOf(used);
@@ -68,8 +68,8 @@ public final class MailboxStatus {
      */
     public static MailboxStatus of(Path directory) {
         MailboxDirectory mailbox = new MailboxDirectory(directory);
-        try (Look<Geometry> look = mailbox.look()) {
-            return new MailboxStatus(mailbox.path, look);
+        try (Inspection<Geometry> inspection = mailbox.inspect()) {
+            return new MailboxStatus(mailbox.path, inspection);
         } catch (IOException e) {
             throw mailbox.failure("look at", e);
         }

@@ -1,6 +1,6 @@
 package io.pigeonhole;
 
-import io.pigeonhole.internal.directory.Look;
+import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.layout.Geometry;
@@ -43,15 +43,15 @@ public final class SlotStatus {
     private final long sentPosition;
     private final long handledPosition;
 
-    SlotStatus(int slot, Look<Geometry> look) throws IOException {
-        Geometry geometry = look.data().geometry();
+    SlotStatus(int slot, Inspection<Geometry> inspection) throws IOException {
+        Geometry geometry = inspection.data().geometry();
         this.slot = slot;
-        this.file = look.data().mapped();
-        this.ring = new Ring(look.data().mapped().map(geometry.slotOffset(slot), geometry.slotBytes()));
-        this.state = Geometry.slotState(look.data().control(), slot);
-        this.senderLog = Geometry.senderLog(look.data().control(), slot);
+        this.file = inspection.data().mapped();
+        this.ring = new Ring(inspection.data().mapped().map(geometry.slotOffset(slot), geometry.slotBytes()));
+        this.state = Geometry.slotState(inspection.data().control(), slot);
+        this.senderLog = Geometry.senderLog(inspection.data().control(), slot);
         long probed = state.epoch();
-        boolean locked = look.isAlive(LockBytes.roleOf(slot), probed);
+        boolean locked = inspection.isAlive(LockBytes.roleOf(slot), probed);
         // Read after the probe: a sender marks itself closed before it unlocks, and one that has just joined is alive.
         this.sender = senderLog.current();
         boolean alive = locked || sender.epoch() != probed;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // a finally block would add only bytecodes, which count against inlining
-public sealed class Region permits Cell, CellState, Mark, Ring, Seat, SeatTable, Signals, SlotState, TopicSignals {
+public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState, SubscriberTable, Signals, SlotState, TopicSignals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
 
     /** Declared as such so that the JIT knows its type. */

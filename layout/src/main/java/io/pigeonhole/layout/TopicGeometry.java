@@ -4,7 +4,7 @@ package io.pigeonhole.layout;
  * Where everything lies in a topic's file. All of it is allocated at creation, and mapped by all.
  *
  * <pre>
- *   | header | TopicSignals | oldest, recent | intent | SeatTable | Seat 0 | ...  | Ring | LatestTable |
+ *   | header | TopicSignals | oldest, recent | intent | SubscriberTable | SubscriberState 0 | ...  | Ring | LatestTable |
  *   0        1024           1152     1184    1280     2048        ^ on 128 bytes  ^ on a page
  *
  *   in the header, 32 bits each: the seats at 12, the ring's size at 16, the table's tags at 20 and its payload at 80
@@ -31,7 +31,7 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
     private static final int OLDEST = SIGNALS + TopicSignals.BYTES;
     private static final int RECENT = OLDEST + Frame.LINE / 2;
     private static final int INTENT = OLDEST + APART;
-    private static final int SEAT_TABLE = 2048;
+    private static final int SUBSCRIBER_TABLE = 2048;
 
     public static TopicGeometry read(Region header) {
         return new TopicGeometry(
@@ -72,12 +72,12 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
         return new Mark(control.slice(INTENT, Mark.BYTES));
     }
 
-    public SeatTable seatTable(Region control) {
-        return new SeatTable(control.slice(SEAT_TABLE, subscribers * Long.BYTES), subscribers);
+    public SubscriberTable subscriberTable(Region control) {
+        return new SubscriberTable(control.slice(SUBSCRIBER_TABLE, subscribers * Long.BYTES), subscribers);
     }
 
-    public Seat seat(Region control, int seat) {
-        return new Seat(control.slice(seatOffset(seat), Seat.BYTES));
+    public SubscriberState subscriberState(Region control, int seat) {
+        return new SubscriberState(control.slice(stateOffset(seat), SubscriberState.BYTES));
     }
 
     public Region ring(Region control) {
@@ -137,14 +137,14 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
     }
 
     private int ringOffset() {
-        return (seatOffset(subscribers) + PAGE - 1) & -PAGE;
+        return (stateOffset(subscribers) + PAGE - 1) & -PAGE;
     }
 
     private int latestTableBytes() {
         return hasLatest() ? (int) LatestTable.bytes(latestTags, latestBytes) : 0;
     }
 
-    private int seatOffset(int seat) {
-        return SEAT_TABLE + ((subscribers * Long.BYTES + APART - 1) & -APART) + seat * Seat.BYTES;
+    private int stateOffset(int seat) {
+        return SUBSCRIBER_TABLE + ((subscribers * Long.BYTES + APART - 1) & -APART) + seat * SubscriberState.BYTES;
     }
 }

@@ -12,8 +12,8 @@ package io.pigeonhole.layout;
 public final class TopicSignals extends Region {
     public static final int BYTES = 2 * Frame.LINE;
 
-    public static final int SEAT_BITS = 63;
-    public static final long FENCING = 1L << SEAT_BITS;
+    public static final int SUBSCRIBER_BITS = 63;
+    public static final long FENCING = 1L << SUBSCRIBER_BITS;
 
     private static final int SLEEPERS = 0;
     private static final int PUBLISHER_EPOCH = SLEEPERS + Long.BYTES;
@@ -24,7 +24,7 @@ public final class TopicSignals extends Region {
     }
 
     public static long bitOf(int seat) {
-        return 1L << (seat % SEAT_BITS);
+        return 1L << (seat % SUBSCRIBER_BITS);
     }
 
     public long sleepersAcquire() {

@@ -1,6 +1,6 @@
 package io.pigeonhole.call;
 
-import io.pigeonhole.internal.directory.Look;
+import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.layout.CallFrame;
 import io.pigeonhole.layout.Cell;
 import io.pigeonhole.layout.CellState;
@@ -26,15 +26,15 @@ public final class CellStatus {
     private final long calls;
     private final CallState callState;
 
-    CellStatus(int cell, Look<ServiceGeometry> look) throws IOException {
-        ServiceGeometry geometry = look.data().geometry();
-        CellState state = ServiceGeometry.cellState(look.data().control(), cell);
+    CellStatus(int cell, Inspection<ServiceGeometry> inspection) throws IOException {
+        ServiceGeometry geometry = inspection.data().geometry();
+        CellState state = ServiceGeometry.cellState(inspection.data().control(), cell);
         Cell memory = new Cell(
-                look.data().mapped().map(geometry.cellOffset(cell), geometry.cellBytes()), geometry.maxMessageBytes());
+                inspection.data().mapped().map(geometry.cellOffset(cell), geometry.cellBytes()), geometry.maxMessageBytes());
         long trailer = memory.trailerAcquire();
         long taken = state.takenAcquire();
         this.cell = cell;
-        this.callerAlive = look.isAlive(LockBytes.roleOf(cell), state.epochAcquire());
+        this.callerAlive = inspection.isAlive(LockBytes.roleOf(cell), state.epochAcquire());
         this.callerPid = state.pid();
         this.calls = state.calls();
         if (taken != 0 && CallFrame.isUnanswered(trailer, taken)) {

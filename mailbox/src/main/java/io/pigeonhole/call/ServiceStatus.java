@@ -3,7 +3,7 @@ package io.pigeonhole.call;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxStatus.ReceiverState;
 import io.pigeonhole.internal.call.ServiceDirectory;
-import io.pigeonhole.internal.directory.Look;
+import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.layout.ServiceGeometry;
 import io.pigeonhole.layout.Signals;
 import java.io.IOException;
@@ -20,19 +20,19 @@ public final class ServiceStatus {
     private final long responderPid;
     private final List<CellStatus> cells;
 
-    private ServiceStatus(Path path, Look<ServiceGeometry> look) throws IOException {
+    private ServiceStatus(Path path, Inspection<ServiceGeometry> inspection) throws IOException {
         this.path = path;
-        this.geometry = look.data().geometry();
-        this.fromEarlierBoot = look.isFromEarlierBoot();
-        Signals signals = ServiceGeometry.signals(look.data().control());
-        boolean alive = look.isAlive(ServiceGeometry.RESPONDER_ROLE, signals.receiverEpochAcquire());
+        this.geometry = inspection.data().geometry();
+        this.fromEarlierBoot = inspection.isFromEarlierBoot();
+        Signals signals = ServiceGeometry.signals(inspection.data().control());
+        boolean alive = inspection.isAlive(ServiceGeometry.RESPONDER_ROLE, signals.receiverEpochAcquire());
         boolean asleep = (signals.flagAcquire() & Signals.SLEEPING) != 0;
         this.responderState = !alive ? ReceiverState.ABSENT : asleep ? ReceiverState.ASLEEP : ReceiverState.AWAKE;
         this.responderPid = fromEarlierBoot ? 0 : signals.receiverPid();
         List<CellStatus> used = new ArrayList<>();
         for (int cell = 0; cell < geometry.callers() && !fromEarlierBoot; cell++) {
-            if (ServiceGeometry.cellState(look.data().control(), cell).epochAcquire() != 0) {
-                used.add(new CellStatus(cell, look));
+            if (ServiceGeometry.cellState(inspection.data().control(), cell).epochAcquire() != 0) {
+                used.add(new CellStatus(cell, inspection));
             }
         }
         this.cells = List.copyOf(used);
@@ -47,8 +47,8 @@ public final class ServiceStatus {
      */
     public static ServiceStatus of(Path directory) {
         ServiceDirectory service = new ServiceDirectory(directory);
-        try (Look<ServiceGeometry> look = service.look()) {
-            return new ServiceStatus(service.path, look);
+        try (Inspection<ServiceGeometry> inspection = service.inspect()) {
+            return new ServiceStatus(service.path, inspection);
         } catch (IOException e) {
             throw service.failure("look at", e);
         }

@@ -2,7 +2,7 @@ package io.pigeonhole.topic;
 
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.waiting.Backoff;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import java.time.Duration;
 import java.util.Objects;
 import org.agrona.concurrent.IdleStrategy;
@@ -92,10 +92,10 @@ public final class SubscriberOptions {
         return new SubscriberOptions(delivery, start, name, spinNanos, Objects.requireNonNull(idleStrategy));
     }
 
-    int seatKind() {
+    int tableKind() {
         if (delivery == Delivery.LOSSLESS) {
-            return name.isEmpty() ? SeatTable.LOSSLESS : SeatTable.NAMED_CURSOR;
+            return name.isEmpty() ? SubscriberTable.LOSSLESS : SubscriberTable.NAMED_CURSOR;
         }
-        return delivery == Delivery.LOSSY ? SeatTable.LOSSY : SeatTable.LATEST;
+        return delivery == Delivery.LOSSY ? SubscriberTable.LOSSY : SubscriberTable.LATEST;
     }
 }

@@ -1,7 +1,7 @@
 package io.pigeonhole.topic;
 
-import io.pigeonhole.layout.Seat;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberState;
+import io.pigeonhole.layout.SubscriberTable;
 
 /** A live subscriber or a named cursor, as a {@link TopicStatus} found it. Immutable. */
 public final class SubscriberStatus {
@@ -13,12 +13,12 @@ public final class SubscriberStatus {
     private final long lag;
     private final long missed;
 
-    SubscriberStatus(int seat, Seat words, int kind, boolean alive, long published) {
+    SubscriberStatus(int seat, SubscriberState words, int kind, boolean alive, long published) {
         this.seat = seat;
         this.name = words.name();
         this.delivery = switch (kind) {
-            case SeatTable.LOSSY -> Delivery.LOSSY;
-            case SeatTable.LATEST -> Delivery.LATEST;
+            case SubscriberTable.LOSSY -> Delivery.LOSSY;
+            case SubscriberTable.LATEST -> Delivery.LATEST;
             default -> Delivery.LOSSLESS;
         };
         this.alive = alive;

@@ -9,7 +9,7 @@ import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
-import io.pigeonhole.internal.topic.SeatChooser;
+import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
 import io.pigeonhole.internal.topic.TopicDirectory;
 import io.pigeonhole.internal.topic.TopicFiles;
@@ -170,7 +170,7 @@ public final class Topic implements AutoCloseable {
     public Subscriber subscriber(SubscriberOptions options) {
         Subscriber subscriber = trySubscriber(options);
         if (subscriber == null) {
-            throw SeatChooser.nameTaken(
+            throw SubscriptionChooser.nameTaken(
                     files, options.name, "close it, use another name, or stand by with subscriber(options, Duration)");
         }
         return subscriber;
@@ -212,7 +212,7 @@ public final class Topic implements AutoCloseable {
         synchronized (guards) {
             Names.checkPeerName("subscriber", name);
             guards.checkOpen();
-            try (SeatChooser chooser = new SeatChooser(files, name)) {
+            try (SubscriptionChooser chooser = new SubscriptionChooser(files, name)) {
                 return chooser.removeCursor();
             }
         }
@@ -268,8 +268,8 @@ public final class Topic implements AutoCloseable {
                         "create the topic with TopicOptions.withLatest, or choose another delivery",
                         Map.of());
             }
-            try (SeatChooser chooser = new SeatChooser(files, options.name)) {
-                SubscriberAttachment attachment = chooser.tryTake(options.seatKind(), options.start == Start.OLDEST);
+            try (SubscriptionChooser chooser = new SubscriptionChooser(files, options.name)) {
+                SubscriberAttachment attachment = chooser.tryTake(options.tableKind(), options.start == Start.OLDEST);
                 if (attachment == null) {
                     return null;
                 }

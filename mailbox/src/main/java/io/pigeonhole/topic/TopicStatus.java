@@ -1,9 +1,9 @@
 package io.pigeonhole.topic;
 
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.internal.directory.Look;
+import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.internal.topic.TopicDirectory;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.layout.TopicGeometry;
 import io.pigeonhole.protocol.topic.TopicMemory;
 import java.io.IOException;
@@ -31,26 +31,26 @@ public final class TopicStatus {
     private final long published;
     private final List<SubscriberStatus> subscribers;
 
-    private TopicStatus(TopicDirectory directory, Look<TopicGeometry> look) throws IOException {
+    private TopicStatus(TopicDirectory directory, Inspection<TopicGeometry> inspection) throws IOException {
         this.path = directory.path;
-        this.geometry = look.data().geometry();
-        this.fromEarlierBoot = look.isFromEarlierBoot();
-        TopicMemory memory = new TopicMemory(geometry, look.data().control(), directory);
-        this.hasPublisher = look.isAlive(TopicDirectory.PUBLISHER_ROLE, memory.signals.publisherEpochAcquire());
+        this.geometry = inspection.data().geometry();
+        this.fromEarlierBoot = inspection.isFromEarlierBoot();
+        TopicMemory memory = new TopicMemory(geometry, inspection.data().control(), directory);
+        this.hasPublisher = inspection.isAlive(TopicDirectory.PUBLISHER_ROLE, memory.signals.publisherEpochAcquire());
         this.publisherPid = fromEarlierBoot ? 0 : memory.signals.publisherPid();
         this.published = fromEarlierBoot ? 0 : memory.published();
         List<SubscriberStatus> found = new ArrayList<>();
         for (int seat = 0; seat < geometry.subscribers() && !fromEarlierBoot; seat++) {
             long tenancy = memory.seats.tenancyAcquire(seat);
-            int kind = SeatTable.kind(tenancy);
-            if (kind == SeatTable.FREE || kind > SeatTable.NAMED_CURSOR) {
+            int kind = SubscriberTable.kind(tenancy);
+            if (kind == SubscriberTable.FREE || kind > SubscriberTable.NAMED_CURSOR) {
                 continue;
             }
-            boolean alive = look.isAlive(TopicDirectory.roleOf(seat), SeatTable.epoch(tenancy));
-            SubscriberStatus subscriber = new SubscriberStatus(seat, memory.seat(seat), kind, alive, published);
+            boolean alive = inspection.isAlive(TopicDirectory.roleOf(seat), SubscriberTable.epoch(tenancy));
+            SubscriberStatus subscriber = new SubscriberStatus(seat, memory.subscriberState(seat), kind, alive, published);
             VarHandle.loadLoadFence(); // the words were one subscriber's if the seat has not changed hands
             long after = memory.seats.tenancyAcquire(seat);
-            boolean isCursor = kind == SeatTable.NAMED_CURSOR && SeatTable.kind(after) == kind;
+            boolean isCursor = kind == SubscriberTable.NAMED_CURSOR && SubscriberTable.kind(after) == kind;
             if (isCursor || (alive && after == tenancy)) {
                 found.add(subscriber);
             }
@@ -67,8 +67,8 @@ public final class TopicStatus {
      */
     public static TopicStatus of(Path directory) {
         TopicDirectory topic = new TopicDirectory(directory);
-        try (Look<TopicGeometry> look = topic.look()) {
-            return new TopicStatus(topic, look);
+        try (Inspection<TopicGeometry> inspection = topic.inspect()) {
+            return new TopicStatus(topic, inspection);
         } catch (IOException e) {
             throw topic.failure("look at", e);
         }

@@ -3,7 +3,7 @@ package io.pigeonhole.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE_INTERESTING;
 
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public class JoinAgainstReclaim {
 
     @Actor
     public void subscriber() {
-        reader = topic.join(SeatTable.LOSSLESS);
+        reader = topic.join(SubscriberTable.LOSSLESS);
     }
 
     @Arbiter
@@ -59,7 +59,7 @@ public class JoinAgainstReclaim {
         @Override
         public void subscriber() {
             SmallTopic.dither(32);
-            topic.memory.seats.putTenancyRelease(0, SeatTable.tenancy(1, SeatTable.LOSSLESS));
+            topic.memory.seats.putTenancyRelease(0, SubscriberTable.tenancy(1, SubscriberTable.LOSSLESS));
             start = topic.memory.oldest.positionAcquire();
         }
 

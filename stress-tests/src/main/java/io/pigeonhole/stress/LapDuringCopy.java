@@ -4,7 +4,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE_INTERESTING;
 
 import io.pigeonhole.layout.Frame;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.protocol.topic.TopicReader;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.JCStressMeta;
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
         desc = "The subscriber was overtaken, and went on")
 public class LapDuringCopy {
     final SmallTopic topic = new SmallTopic(false, SmallTopic.KEPT);
-    private final TopicReader reader = topic.join(SeatTable.LOSSY);
+    private final TopicReader reader = topic.join(SubscriberTable.LOSSY);
 
     @Actor
     public void publisher() {

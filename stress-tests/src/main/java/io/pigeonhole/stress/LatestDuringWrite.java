@@ -5,7 +5,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE_INTERESTING;
 
 import io.pigeonhole.layout.LatestTable;
 import io.pigeonhole.layout.Region;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.util.Objects;
 import org.openjdk.jcstress.annotations.Actor;
@@ -28,7 +28,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
         desc = "The copy was overwritten, and the next look will find a newer one")
 public class LatestDuringWrite {
     final SmallTopic topic = new SmallTopic(true, 1);
-    final TopicReader reader = topic.join(SeatTable.LATEST);
+    final TopicReader reader = topic.join(SubscriberTable.LATEST);
 
     @Actor
     public void publisher() {

@@ -3,7 +3,7 @@ package io.pigeonhole.stress;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE_INTERESTING;
 
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.layout.TopicSignals;
 import io.pigeonhole.protocol.topic.Sleepers;
 import io.pigeonhole.protocol.topic.TopicReader;
@@ -23,7 +23,7 @@ import org.openjdk.jcstress.infra.results.ZZ_Result;
 public class PublishAgainstSleep {
     final SmallTopic topic = new SmallTopic(false, 0);
     private final Sleepers sleepers = new Sleepers(topic.memory.signals);
-    private final TopicReader reader = topic.join(SeatTable.LOSSLESS);
+    private final TopicReader reader = topic.join(SubscriberTable.LOSSLESS);
 
     public PublishAgainstSleep() {
         topic.memory.signals.getAndSetSleeperBits(TopicSignals.FENCING);

@@ -2,7 +2,7 @@ package io.pigeonhole.stress;
 
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.TopicGeometry;
-import io.pigeonhole.protocol.topic.Seating;
+import io.pigeonhole.protocol.topic.Subscription;
 import io.pigeonhole.protocol.topic.TopicMemory;
 import io.pigeonhole.protocol.topic.TopicReader;
 import io.pigeonhole.protocol.topic.TopicWriter;
@@ -28,7 +28,7 @@ final class SmallTopic {
     }
 
     TopicReader join(int kind) {
-        return new Seating(memory, 0).join(kind, true, "", 0);
+        return new Subscription(memory, 0).join(kind, true, "", 0);
     }
 
     boolean publish() {

@@ -2,7 +2,7 @@ package io.pigeonhole.protocol.topic;
 
 import io.pigeonhole.layout.LatestTable;
 import io.pigeonhole.layout.Region;
-import io.pigeonhole.layout.Seat;
+import io.pigeonhole.layout.SubscriberState;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -27,8 +27,8 @@ final class LatestReader extends TopicReader {
 
     private long passedSinceJoining;
 
-    LatestReader(LatestTable table, Seat seat, Damage damage) {
-        super(seat);
+    LatestReader(LatestTable table, SubscriberState state, Damage damage) {
+        super(state);
         this.table = table;
         this.damage = damage;
         this.copy = newCopy(table.maxBytes);
@@ -125,8 +125,8 @@ final class LatestReader extends TopicReader {
     private void record() {
         if (!isScanning()) {
             missed = Math.max(missed, through - joinedAt - passedSinceJoining);
-            seat.putMissed(missed);
-            seat.putHandledRelease(through);
+            state.putMissed(missed);
+            state.putHandledRelease(through);
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.pigeonhole.protocol.topic;
 
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -65,11 +65,11 @@ final class Reclaimer {
 
     /** Returns the lowest cursor, or the largest number if nobody holds the publisher. */
     long scan() {
-        SeatTable seats = memory.seats;
+        SubscriberTable seats = memory.seats;
         long lowest = Long.MAX_VALUE;
         for (int seat = 0; seat < seats.seats(); seat++) {
-            if (SeatTable.holdsPublisher(seats.tenancyAcquire(seat))) {
-                lowest = Math.min(lowest, memory.seat(seat).cursorAcquire()); // [cursor] acquire
+            if (SubscriberTable.holdsPublisher(seats.tenancyAcquire(seat))) {
+                lowest = Math.min(lowest, memory.subscriberState(seat).cursorAcquire()); // [cursor] acquire
             }
         }
         slowest = lowest;

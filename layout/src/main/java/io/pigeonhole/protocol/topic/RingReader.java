@@ -7,8 +7,8 @@ import io.pigeonhole.layout.Mark;
 import io.pigeonhole.layout.PayloadCopy;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.Seat;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberState;
+import io.pigeonhole.layout.SubscriberTable;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -45,20 +45,20 @@ final class RingReader extends TopicReader {
     private long prefetched;
 
     /** Starts where the walk stands, and keeps it. */
-    RingReader(TopicMemory memory, Seat seat, int kind, RingWalk start) {
-        super(seat);
+    RingReader(TopicMemory memory, SubscriberState state, int kind, RingWalk start) {
+        super(state);
         this.memory = memory;
         this.ring = memory.ring;
         this.oldest = memory.oldest;
         this.recent = memory.recent;
         this.walk = start;
         this.maxSize = memory.latest == null ? ring.maxMessageBytes() : memory.latest.maxBytes;
-        this.copy = kind == SeatTable.LOSSY ? newCopy(maxSize) : null;
-        this.named = kind == SeatTable.NAMED_CURSOR;
+        this.copy = kind == SubscriberTable.LOSSY ? newCopy(maxSize) : null;
+        this.named = kind == SubscriberTable.NAMED_CURSOR;
         this.chunk = memory.chunk;
         this.position = start.position;
         this.count = start.count;
-        this.repeat = seat.delivered() > count ? count + 1 : 0;
+        this.repeat = state.delivered() > count ? count + 1 : 0;
     }
 
     @Override
@@ -81,7 +81,7 @@ final class RingReader extends TopicReader {
 
     @Override
     public void advance() {
-        seat.putHandledRelease(number);
+        state.putHandledRelease(number);
         moveTo(end, number);
     }
 
@@ -95,7 +95,7 @@ final class RingReader extends TopicReader {
     public void tidy() {
         if (idleAt != position) {
             idleAt = position;
-            seat.putCursorRelease(position); // [cursor] release
+            state.putCursorRelease(position); // [cursor] release
             prefetched = ring.trailer(position + stride);
         }
         if (stride > LINE && stride <= MAX_WATCHED) {
@@ -106,7 +106,7 @@ final class RingReader extends TopicReader {
     @Override
     public void markDelivered() {
         if (named) {
-            seat.putDeliveredRelease(number);
+            state.putDeliveredRelease(number);
             VarHandle.storeStoreFence(); // before anything that the handler does
         }
     }
@@ -114,7 +114,7 @@ final class RingReader extends TopicReader {
     @Override
     public void defer() {
         if (!isRepeat()) {
-            seat.putDeliveredRelease(count);
+            state.putDeliveredRelease(count);
         }
     }
 
@@ -171,8 +171,8 @@ final class RingReader extends TopicReader {
             if (copy == null) {
                 throw memory.damage.damaged("a lossless subscriber's cursor");
             }
-            seat.putMissed(missed + lost);
-            seat.putHandledRelease(walk.count);
+            state.putMissed(missed + lost);
+            state.putHandledRelease(walk.count);
         }
         moveTo(walk.position, walk.count);
         missed += lost;
@@ -185,7 +185,7 @@ final class RingReader extends TopicReader {
      */
     private void moveTo(long next, long before) {
         if (TopicMemory.crossesChunk(position, next, chunk)) {
-            seat.putCursorRelease(next); // [cursor] release
+            state.putCursorRelease(next); // [cursor] release
         }
         position = next;
         count = before;

@@ -4,8 +4,8 @@ import io.pigeonhole.layout.LatestTable;
 import io.pigeonhole.layout.Mark;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Ring;
-import io.pigeonhole.layout.Seat;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberState;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.layout.TopicGeometry;
 import io.pigeonhole.layout.TopicSignals;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public final class TopicMemory {
     public final Mark oldest;
     public final Mark intent;
     public final Mark recent;
-    public final SeatTable seats;
+    public final SubscriberTable seats;
     public final Ring ring;
     public final @Nullable LatestTable latest;
 
@@ -26,25 +26,25 @@ public final class TopicMemory {
     final int chunk;
 
     final Damage damage;
-    private final Seat[] entries;
+    private final SubscriberState[] entries;
 
     public TopicMemory(TopicGeometry geometry, Region control, Damage damage) {
         this.signals = TopicGeometry.signals(control);
         this.oldest = TopicGeometry.oldest(control);
         this.intent = TopicGeometry.intent(control);
         this.recent = TopicGeometry.recent(control);
-        this.seats = geometry.seatTable(control);
+        this.seats = geometry.subscriberTable(control);
         this.ring = new Ring(geometry.ring(control));
         this.latest = geometry.hasLatest() ? geometry.latestTable(control) : null;
         this.chunk = Math.min(MAX_CHUNK, ring.capacity() / 16);
         this.damage = damage;
-        this.entries = new Seat[geometry.subscribers()];
+        this.entries = new SubscriberState[geometry.subscribers()];
         for (int seat = 0; seat < entries.length; seat++) {
-            entries[seat] = geometry.seat(control, seat);
+            entries[seat] = geometry.subscriberState(control, seat);
         }
     }
 
-    public Seat seat(int seat) {
+    public SubscriberState subscriberState(int seat) {
         return entries[seat];
     }
 

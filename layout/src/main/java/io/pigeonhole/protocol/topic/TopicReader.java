@@ -2,12 +2,12 @@ package io.pigeonhole.protocol.topic;
 
 import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Region;
-import io.pigeonhole.layout.Seat;
+import io.pigeonhole.layout.SubscriberState;
 import java.nio.ByteBuffer;
 
 /** A subscriber's side of a topic, as a cursor: {@link #next} finds a message and {@link #advance} moves past it. */
 public abstract sealed class TopicReader permits RingReader, LatestReader {
-    final Seat seat;
+    final SubscriberState state;
 
     /** These describe the message that {@link #next} found. */
     int tag;
@@ -21,8 +21,8 @@ public abstract sealed class TopicReader permits RingReader, LatestReader {
 
     long missed;
 
-    TopicReader(Seat seat) {
-        this.seat = seat;
+    TopicReader(SubscriberState state) {
+        this.state = state;
     }
 
     /** Memory of the reader's own, for a payload that the publisher may overwrite. */

@@ -22,7 +22,7 @@ final class TestTopic {
     }
 
     TopicReader join(int seat, int kind, boolean fromOldest) {
-        return new Seating(memory, seat).join(kind, fromOldest, "", 1);
+        return new Subscription(memory, seat).join(kind, fromOldest, "", 1);
     }
 
     /** Claims room and fills all of it. */

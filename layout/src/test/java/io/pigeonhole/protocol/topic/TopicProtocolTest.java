@@ -1,9 +1,9 @@
 package io.pigeonhole.protocol.topic;
 
-import static io.pigeonhole.layout.SeatTable.LATEST;
-import static io.pigeonhole.layout.SeatTable.LOSSLESS;
-import static io.pigeonhole.layout.SeatTable.LOSSY;
-import static io.pigeonhole.layout.SeatTable.NAMED_CURSOR;
+import static io.pigeonhole.layout.SubscriberTable.LATEST;
+import static io.pigeonhole.layout.SubscriberTable.LOSSLESS;
+import static io.pigeonhole.layout.SubscriberTable.LOSSY;
+import static io.pigeonhole.layout.SubscriberTable.NAMED_CURSOR;
 import static io.pigeonhole.protocol.topic.TestTopic.read;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -32,7 +32,7 @@ class TopicProtocolTest {
             int claimed = random.nextInt(random.nextBoolean() ? 100 : 1025);
             switch (random.nextInt(20)) {
                 case 0 -> received += read(lossy, random.nextInt(9)).size();
-                case 1 -> named = new Seating(topic.memory, 1).resume(1);
+                case 1 -> named = new Subscription(topic.memory, 1).resume(1);
                 case 2 -> {
                     topic.fill(claimed); // and dies
                     topic.writer = new TopicWriter(topic.memory);
@@ -59,8 +59,8 @@ class TopicProtocolTest {
         assertEquals(published, handled + read(named, ALL).size());
         assertEquals(
                 published,
-                received + read(lossy, ALL).size() + topic.memory.seat(0).missed());
-        assertTrue(topic.memory.seat(0).missed() > 10_000);
+                received + read(lossy, ALL).size() + topic.memory.subscriberState(0).missed());
+        assertTrue(topic.memory.subscriberState(0).missed() > 10_000);
     }
 
     @Test
@@ -104,7 +104,7 @@ class TopicProtocolTest {
             published += behind;
             assertEquals(List.of(published - 1, published), read(reader, ALL));
         }
-        assertEquals(3010 - 4, quotes.memory.seat(0).missed());
+        assertEquals(3010 - 4, quotes.memory.subscriberState(0).missed());
         assertTrue(reader.isCaughtUp());
     }
 

@@ -100,14 +100,14 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         }
     }
 
-    /** Begins a look, which creates and writes nothing. */
-    public final Look<G> look() throws IOException {
+    /** Begins an inspection, which creates and writes nothing. */
+    public final Inspection<G> inspect() throws IOException {
         if (!exists()) {
             contents.refuseOtherKinds();
             throw new MailboxException("there is no " + kind.noun + " at " + path);
         }
         read(MappedFile.forReading(file)); // refuse a foreign file before opening anything beside it
-        Look<G> look = null;
+        Inspection<G> inspection = null;
         LockFile lockFile = Files.isRegularFile(locks) ? LockFile.openToProbe(locks) : null;
         try {
             DataFile<G> data = read(MappedFile.forReading(file));
@@ -118,10 +118,10 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
             if (isCopy(data.header()) && Host.isInMemory(file)) { // where even reading a hole takes space
                 data.mapped().requireSpace(data.geometry().controlBytes());
             }
-            look = new Look<>(data, fromEarlierBoot, lockFile);
-            return look;
+            inspection = new Inspection<>(data, fromEarlierBoot, lockFile);
+            return inspection;
         } finally {
-            if (look == null && lockFile != null) {
+            if (inspection == null && lockFile != null) {
                 lockFile.close();
             }
         }

@@ -1,8 +1,8 @@
 package io.pigeonhole.internal.topic;
 
 import io.pigeonhole.internal.waiting.Backoff;
-import io.pigeonhole.layout.Seat;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberState;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.protocol.topic.TopicMemory;
 
 /** What a publisher with no room does about the lossless subscribers that hold it: drop the dead, and name the rest. */
@@ -41,7 +41,7 @@ public final class Laggards {
         boolean dropped = false;
         for (int seat = 0; seat < memory.seats.seats(); seat++) {
             long tenancy = memory.seats.tenancyAcquire(seat);
-            if (SeatTable.kind(tenancy) == SeatTable.LOSSLESS && !files.isSubscriberAlive(seat, tenancy)) {
+            if (SubscriberTable.kind(tenancy) == SubscriberTable.LOSSLESS && !files.isSubscriberAlive(seat, tenancy)) {
                 dropped |= memory.seats.vacate(seat, tenancy);
             }
         }
@@ -53,8 +53,8 @@ public final class Laggards {
         int slowest = -1;
         long lowest = Long.MAX_VALUE;
         for (int seat = 0; seat < memory.seats.seats(); seat++) {
-            long cursor = memory.seat(seat).cursorAcquire();
-            if (SeatTable.holdsPublisher(memory.seats.tenancyAcquire(seat)) && cursor < lowest) {
+            long cursor = memory.subscriberState(seat).cursorAcquire();
+            if (SubscriberTable.holdsPublisher(memory.seats.tenancyAcquire(seat)) && cursor < lowest) {
                 slowest = seat;
                 lowest = cursor;
             }
@@ -62,9 +62,9 @@ public final class Laggards {
         if (slowest < 0) {
             return "the lossless subscriber that held it has just left; try again";
         }
-        Seat seat = memory.seat(slowest);
-        return files.describe(slowest, seat.name()) + " (pid " + seat.pid() + ") is lossless and "
-                + (published - seat.handledAcquire()) + " messages behind; "
+        SubscriberState state = memory.subscriberState(slowest);
+        return files.describe(slowest, state.name()) + " (pid " + state.pid() + ") is lossless and "
+                + (published - state.handledAcquire()) + " messages behind; "
                 + (files.isSubscriberAlive(slowest, memory.seats.tenancyAcquire(slowest))
                         ? "it is alive, so let it catch up, or end it"
                         : "it is not running, so restart it, or remove its cursor");

@@ -6,7 +6,7 @@ import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.bell.BellPull;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.layout.TopicSignals;
 import io.pigeonhole.protocol.topic.TopicMemory;
 import io.pigeonhole.protocol.topic.TopicWriter;
@@ -60,9 +60,9 @@ public final class PublisherAttachment implements Guarded {
     /** Wakes those subscribers that have one of these bits and are asleep. */
     public void ring(long bits) {
         for (long left = bits; left != 0; left &= left - 1) {
-            for (int seat = Long.numberOfTrailingZeros(left); seat < bells.length; seat += TopicSignals.SEAT_BITS) {
-                if (memory.seat(seat).takeAsleep()) {
-                    bell(seat).ring(SeatTable.epoch(memory.seats.tenancyAcquire(seat)));
+            for (int seat = Long.numberOfTrailingZeros(left); seat < bells.length; seat += TopicSignals.SUBSCRIBER_BITS) {
+                if (memory.subscriberState(seat).takeAsleep()) {
+                    bell(seat).ring(SubscriberTable.epoch(memory.seats.tenancyAcquire(seat)));
                 }
             }
         }

@@ -4,8 +4,8 @@ import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
-import io.pigeonhole.layout.Seat;
-import io.pigeonhole.protocol.topic.Seating;
+import io.pigeonhole.layout.SubscriberState;
+import io.pigeonhole.protocol.topic.Subscription;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class SubscriberAttachment implements Guarded {
     public final TopicFiles files;
     public final String name;
-    final Seat seat;
-    final Seating seating;
+    final SubscriberState state;
+    final Subscription subscription;
     final TopicReader reader;
     private final OwnerLock owner;
     private final LockFile.@Nullable Lock nameLock;
@@ -24,14 +24,14 @@ public final class SubscriberAttachment implements Guarded {
     SubscriberAttachment(
             TopicFiles files,
             String name,
-            Seating seating,
+            Subscription subscription,
             TopicReader reader,
             OwnerLock owner,
             LockFile.@Nullable Lock nameLock) {
         this.files = files;
         this.name = name;
-        this.seat = files.memory.seat(seating.index);
-        this.seating = seating;
+        this.state = files.memory.subscriberState(subscription.index);
+        this.subscription = subscription;
         this.reader = reader;
         this.owner = owner;
         this.nameLock = nameLock;
@@ -56,12 +56,12 @@ public final class SubscriberAttachment implements Guarded {
         try (nameLock;
                 owner;
                 Sleeper<?> unused = sleeper) {
-            seating.leave();
+            subscription.leave();
         }
     }
 
     @Override
     public String toString() {
-        return files.describe(seating.index, name) + " of " + files;
+        return files.describe(subscription.index, name) + " of " + files;
     }
 }

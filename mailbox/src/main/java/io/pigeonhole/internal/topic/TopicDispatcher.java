@@ -5,8 +5,8 @@ import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
-import io.pigeonhole.layout.Seat;
-import io.pigeonhole.protocol.topic.Seating;
+import io.pigeonhole.layout.SubscriberState;
+import io.pigeonhole.protocol.topic.Subscription;
 import io.pigeonhole.protocol.topic.Sleepers;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.io.IOException;
@@ -16,8 +16,8 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
 
     private final SubscriberAttachment attachment;
     private final CloseGuard guard;
-    private final Seating seating;
-    private final Seat seat;
+    private final Subscription subscription;
+    private final SubscriberState state;
     private final TopicReader reader;
     private final Sleepers sleepers;
     private final MessageView view;
@@ -34,8 +34,8 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
     public TopicDispatcher(SubscriberAttachment attachment, CloseGuard guard) {
         this.attachment = attachment;
         this.guard = guard;
-        this.seating = attachment.seating;
-        this.seat = attachment.seat;
+        this.subscription = attachment.subscription;
+        this.state = attachment.state;
         this.reader = attachment.reader;
         this.sleepers = new Sleepers(attachment.files.memory.signals);
         this.view = new MessageView(reader.payloads(), "a message is valid only inside its handler", null);
@@ -70,7 +70,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
 
     @Override
     public boolean announceSleep() {
-        nextSleepIsShort = !sleepers.isFencing() && shortSleepAt != seat.handledAcquire();
+        nextSleepIsShort = !sleepers.isFencing() && shortSleepAt != state.handledAcquire();
         return nextSleepIsShort;
     }
 
@@ -79,15 +79,15 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
         if (!reader.isCaughtUp()) {
             return false;
         }
-        seat.putAsleep(true);
-        boolean isSure = sleepers.raise(seating.index);
+        state.putAsleep(true);
+        boolean isSure = sleepers.raise(subscription.index);
         if (nextSleepIsShort) {
-            shortSleepAt = seat.handledAcquire();
+            shortSleepAt = state.handledAcquire();
         }
-        if (reader.isCaughtUp() && (isSure || shortSleepAt == seat.handledAcquire())) {
+        if (reader.isCaughtUp() && (isSure || shortSleepAt == state.handledAcquire())) {
             return true;
         }
-        seat.putAsleep(false);
+        state.putAsleep(false);
         return false;
     }
 
@@ -98,7 +98,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
 
     @Override
     public Bell bindBell() throws IOException {
-        return Bell.bind(attachment.files.bell(seating.index), attachment.files.directory.file);
+        return Bell.bind(attachment.files.bell(subscription.index), attachment.files.directory.file);
     }
 
     private int deliver(MessageHandler handler, int limit) {
@@ -125,7 +125,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
     }
 
     private void checkHeld() {
-        if (!seating.isHeld()) {
+        if (!subscription.isHeld()) {
             throw attachment.files.lostLock(attachment);
         }
     }

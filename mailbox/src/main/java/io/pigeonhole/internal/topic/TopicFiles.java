@@ -3,7 +3,7 @@ package io.pigeonhole.internal.topic;
 import io.pigeonhole.internal.directory.DataFile;
 import io.pigeonhole.internal.directory.OpenDirectory;
 import io.pigeonhole.internal.liveness.LockFile;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.layout.TopicGeometry;
 import io.pigeonhole.protocol.topic.TopicMemory;
 import java.io.IOException;
@@ -38,7 +38,7 @@ public final class TopicFiles extends OpenDirectory {
     }
 
     boolean isSubscriberAlive(int seat, long tenancy) {
-        return isAlive(TopicDirectory.roleOf(seat), SeatTable.epoch(tenancy));
+        return isAlive(TopicDirectory.roleOf(seat), SubscriberTable.epoch(tenancy));
     }
 
     Path bell(int seat) {

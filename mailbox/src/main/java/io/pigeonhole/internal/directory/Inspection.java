@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param isFromEarlierBoot if so, only the header can be trusted
  * @param locks null in a copy that came without the file, and so has no peers
  */
-public record Look<G extends FileGeometry>(
+public record Inspection<G extends FileGeometry>(
         DataFile<G> data,
         boolean isFromEarlierBoot,
         @Nullable LockFile locks) implements AutoCloseable {

@@ -3,7 +3,7 @@ package io.pigeonhole.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * The words of one subscriber of a topic. The {@link SeatTable} says whether they are in use.
+ * The words of one subscriber of a topic. The {@link SubscriberTable} says whether they are in use.
  *
  * <pre>
  *     0  cursor     a lossless subscriber has read all before this position; it may lag
@@ -16,7 +16,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  *   416  name       UTF-8
  * </pre>
  */
-public final class Seat extends Region {
+public final class SubscriberState extends Region {
     private static final int APART = 2 * Frame.LINE;
     private static final int CURSOR = 0;
     private static final int HANDLED = CURSOR + APART;
@@ -28,7 +28,7 @@ public final class Seat extends Region {
     public static final int BYTES = PID + APART;
     private static final int NAME = BYTES - SenderLog.MAX_NAME_BYTES;
 
-    public Seat(Region region) {
+    public SubscriberState(Region region) {
         super(region, BYTES);
     }
 

@@ -3,13 +3,13 @@ package io.pigeonhole.layout;
 import java.util.Objects;
 
 /**
- * Who has each {@link Seat} of a topic: one word a seat, side by side, so that the publisher scans them in a few lines.
+ * Who has each {@link SubscriberState} of a topic: one word a seat, side by side, so that the publisher scans them in a few lines.
  *
  * <pre>
  *   8 * seat   tenancy   epoch:56 evicted:1 kind:7; the epoch counts the seat's subscribers
  * </pre>
  */
-public final class SeatTable extends Region {
+public final class SubscriberTable extends Region {
     /** The kinds. A further one needs a required feature bit. */
     public static final int FREE = 0;
 
@@ -26,7 +26,7 @@ public final class SeatTable extends Region {
 
     private final int seats;
 
-    public SeatTable(Region region, int seats) {
+    public SubscriberTable(Region region, int seats) {
         super(region, seats * Long.BYTES);
         this.seats = seats;
     }

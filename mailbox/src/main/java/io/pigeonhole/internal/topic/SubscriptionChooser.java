@@ -1,8 +1,8 @@
 package io.pigeonhole.internal.topic;
 
 import static io.pigeonhole.internal.topic.TopicDirectory.roleOf;
-import static io.pigeonhole.layout.SeatTable.FREE;
-import static io.pigeonhole.layout.SeatTable.NAMED_CURSOR;
+import static io.pigeonhole.layout.SubscriberTable.FREE;
+import static io.pigeonhole.layout.SubscriberTable.NAMED_CURSOR;
 
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
@@ -12,9 +12,9 @@ import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.LockBytes;
-import io.pigeonhole.layout.SeatTable;
+import io.pigeonhole.layout.SubscriberTable;
 import io.pigeonhole.layout.TopicGeometry;
-import io.pigeonhole.protocol.topic.Seating;
+import io.pigeonhole.protocol.topic.Subscription;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.io.IOException;
 import java.lang.invoke.VarHandle;
@@ -22,23 +22,23 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds one subscriber its seat. Only the holder of a name's lock creates, resumes or removes that name's cursor. */
-public final class SeatChooser implements AutoCloseable {
+public final class SubscriptionChooser implements AutoCloseable {
     private static final int NONE = -1;
 
     private final TopicFiles files;
-    private final SeatTable seats;
+    private final SubscriberTable seats;
     private final String name;
     private LockFile.@Nullable Lock nameLock;
     private @Nullable OwnerLock owner;
 
     /** The name is empty for an unnamed subscriber. */
-    public SeatChooser(TopicFiles files, String name) {
+    public SubscriptionChooser(TopicFiles files, String name) {
         this.files = files;
         this.seats = files.memory.seats;
         this.name = name;
     }
 
-    /** Takes a seat for a kind of the {@link SeatTable}, or returns null if a live subscriber has the name. */
+    /** Takes a seat for a kind of the {@link SubscriberTable}, or returns null if a live subscriber has the name. */
     public @Nullable SubscriberAttachment tryTake(int kind, boolean fromOldest) {
         try {
             if (!tryLockName()) {
@@ -49,13 +49,13 @@ public final class SeatChooser implements AutoCloseable {
                 throw new MailboxException("the name '" + name + "' belongs to a lossless subscriber's cursor in "
                         + files + "; subscribe losslessly, use another name, or remove that cursor");
             }
-            Seating seating = new Seating(files.memory, cursor == NONE ? lockAnySeat() : lockCursor(cursor));
-            files.beginEpoch(owner(), roleOf(seating.index), seating.epoch);
+            Subscription subscription = new Subscription(files.memory, cursor == NONE ? lockAnySeat() : lockCursor(cursor));
+            files.beginEpoch(owner(), roleOf(subscription.index), subscription.epoch);
             TopicReader reader =
-                    cursor == NONE ? seating.join(kind, fromOldest, name, Host.pid()) : seating.resume(Host.pid());
+                    cursor == NONE ? subscription.join(kind, fromOldest, name, Host.pid()) : subscription.resume(Host.pid());
             VarHandle.fullFence(); // either an eviction finds this tenancy, or this finds the abandonment
             files.checkNotAbandoned();
-            SubscriberAttachment attachment = new SubscriberAttachment(files, name, seating, reader, owner(), nameLock);
+            SubscriberAttachment attachment = new SubscriberAttachment(files, name, subscription, reader, owner(), nameLock);
             owner = null;
             nameLock = null;
             return attachment;
@@ -105,8 +105,8 @@ public final class SeatChooser implements AutoCloseable {
     private int findCursor() {
         for (int seat = 0; seat < seats.seats() && !name.isEmpty(); seat++) {
             long tenancy = seats.tenancyAcquire(seat);
-            if (SeatTable.kind(tenancy) == NAMED_CURSOR
-                    && files.memory.seat(seat).name().equals(name)) {
+            if (SubscriberTable.kind(tenancy) == NAMED_CURSOR
+                    && files.memory.subscriberState(seat).name().equals(name)) {
                 VarHandle.loadLoadFence(); // the name was whole if the seat has not changed hands
                 if (seats.tenancyAcquire(seat) == tenancy) {
                     return seat;
@@ -150,7 +150,7 @@ public final class SeatChooser implements AutoCloseable {
     }
 
     private int kindOf(int seat) {
-        return SeatTable.kind(seats.tenancyAcquire(seat));
+        return SubscriberTable.kind(seats.tenancyAcquire(seat));
     }
 
     private MailboxBusyException noFreeSeat() {
