@@ -72,13 +72,32 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        MailboxFiles files = new MailboxDirectory(directory).open(options.stated);
-        try {
-            return new Mailbox(files);
-        } catch (OutOfMemoryError e) {
-            files.locks.close();
-            throw e;
-        }
+        return of(new MailboxDirectory(directory).open(options.stated));
+    }
+
+    /**
+     * As {@link #open(String)}, but creates no mailbox, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open mailbox, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such mailbox; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Mailbox openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no mailbox. It accepts whatever options the mailbox has.
+     *
+     * @param directory the mailbox's own directory
+     * @return the open mailbox, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such mailbox; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Mailbox openExisting(Path directory) {
+        return of(new MailboxDirectory(directory).openExisting());
     }
 
     /**
@@ -249,6 +268,15 @@ public final class Mailbox implements AutoCloseable {
     @Override
     public String toString() {
         return files.toString();
+    }
+
+    private static Mailbox of(MailboxFiles files) {
+        try {
+            return new Mailbox(files);
+        } catch (OutOfMemoryError e) {
+            files.locks.close();
+            throw e;
+        }
     }
 
     private Sender join(String name) {

@@ -53,7 +53,9 @@ public class MailboxException extends RuntimeException {
         /** No seat can take another subscriber. Free one, or create the topic with more. */
         NO_FREE_SEAT,
         /** Latest delivery was asked of a topic that has no latest table. Create the topic with one. */
-        NO_LATEST_TABLE
+        NO_LATEST_TABLE,
+        /** No mailbox, service or topic exists at the path. Check the name, or create it first. */
+        NOT_FOUND
     }
 
     /** Null, like the next two, where the message says everything. */

@@ -81,6 +81,31 @@ public final class Service implements AutoCloseable {
     }
 
     /**
+     * As {@link #open(String)}, but creates no service, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open service, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such service; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Service openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no service. It accepts whatever options the service has.
+     *
+     * @param directory the service's own directory
+     * @return the open service, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such service; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Service openExisting(Path directory) {
+        return new Service(new ServiceDirectory(directory).openExisting(), ServiceOptions.defaults().spinNanos);
+    }
+
+    /**
      * The directory of the service of this name.
      *
      * @param name a file name, without a slash

@@ -82,6 +82,31 @@ public final class Topic implements AutoCloseable {
     }
 
     /**
+     * As {@link #open(String)}, but creates no topic, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open topic, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such topic; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Topic openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no topic. It accepts whatever options the topic has.
+     *
+     * @param directory the topic's own directory
+     * @return the open topic, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such topic; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Topic openExisting(Path directory) {
+        return new Topic(new TopicDirectory(directory).openExisting());
+    }
+
+    /**
      * The directory of the topic of this name.
      *
      * @param name a file name, without a slash

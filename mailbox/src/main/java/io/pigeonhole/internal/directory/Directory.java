@@ -25,6 +25,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.GroupPrincipal;
 import java.nio.file.attribute.UserPrincipalNotFoundException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -73,17 +74,29 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
     /** Opens the directory, and first creates whatever is missing. The caller closes the result's locks. */
     public final F open(Wanted<G> wanted) {
         Names.prepare(path);
+        return openRetrying(wanted);
+    }
+
+    /** As {@link #open}, but creates neither the directory nor its file, and accepts any sizes. */
+    public final F openExisting() {
+        requireExisting();
+        Names.prepare(path);
+        return openRetrying(null);
+    }
+
+    private F openRetrying(@Nullable Wanted<G> wanted) {
+        String group = wanted == null ? null : wanted.group();
         Backoff backoff = Backoff.forRace();
         while (true) {
             try {
                 return tryOpen(wanted);
             } catch (NoSuchFileException | AccessDeniedException e) {
                 // It raced with a delete, a reset, or another creator, who may be about to share the files.
-                if ((e instanceof AccessDeniedException && wanted.group() == null) || !backoff.retry()) {
+                if ((e instanceof AccessDeniedException && group == null) || !backoff.retry()) {
                     throw failure("open", e);
                 }
             } catch (UserPrincipalNotFoundException e) {
-                throw new IllegalArgumentException("there is no Unix group '" + wanted.group() + "'", e);
+                throw new IllegalArgumentException("there is no Unix group '" + group + "'", e);
             } catch (IOException e) {
                 throw failure("open", e);
             }
@@ -102,10 +115,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
 
     /** Begins an inspection, which creates and writes nothing. */
     public final Inspection<G> inspect() throws IOException {
-        if (!exists()) {
-            contents.refuseOtherKinds();
-            throw new MailboxException("there is no " + kind.noun + " at " + path);
-        }
+        requireExisting();
         read(MappedFile.forReading(file)); // refuse a foreign file before opening anything beside it
         Inspection<G> inspection = null;
         LockFile lockFile = Files.isRegularFile(locks) ? LockFile.openToProbe(locks) : null;
@@ -181,13 +191,28 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         return Failures.cannot(action, path, e);
     }
 
-    private F tryOpen(Wanted<G> wanted) throws IOException {
-        String groupName = wanted.group();
+    private void requireExisting() {
+        if (!exists()) {
+            contents.refuseOtherKinds();
+            throw new MailboxException(
+                    Reason.NOT_FOUND,
+                    "there is no " + kind.noun + " at " + path,
+                    "check the name, or create it first",
+                    Map.of());
+        }
+    }
+
+    private F tryOpen(@Nullable Wanted<G> wanted) throws IOException {
+        String groupName = wanted == null ? null : wanted.group();
         GroupPrincipal group = groupName == null ? null : FileAccess.group(path, groupName);
         if (group != null) {
             FileAccess.createSharedDirectory(path, group, locks.getFileName().toString());
         }
-        FileAccess.createPrivateDirectory(path);
+        if (wanted == null) {
+            requireExisting(); // again, as the last attempt may have lost to a delete
+        } else {
+            FileAccess.createPrivateDirectory(path);
+        }
         contents.check();
         if (Files.exists(file)) {
             read(); // refuse a foreign file before putting anything beside it
@@ -195,11 +220,13 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         F opened = null;
         LockFile lockFile = LockFile.openOrCreate(locks);
         try {
-            if (!Files.exists(file)) {
+            if (wanted != null && !Files.exists(file)) {
                 create(wanted.geometry(), group);
             }
             DataFile<G> data = read();
-            checkOptions(data.geometry(), wanted, group);
+            if (wanted != null) {
+                checkOptions(data.geometry(), wanted, group);
+            }
             if (isCopy(data.header()) || isFromEarlierBoot(data, lockFile)) {
                 data = adopt(lockFile);
             }
