@@ -47,22 +47,22 @@ extern "C" {
 /** Why a function failed. Later releases may add codes. */
 typedef enum pigeonhole_code {
     PIGEONHOLE_OK = 0,
-    PIGEONHOLE_FULL = -1,             /**< A `try` found no room. It sets no error message. */
-    PIGEONHOLE_TIMED_OUT = -2,        /**< The time was over first. */
-    PIGEONHOLE_INTERRUPTED = -3,      /**< A signal handler ran during a wait. */
-    PIGEONHOLE_BAD_ARGUMENT = -4,     /**< As Java's IllegalArgumentException. */
-    PIGEONHOLE_BAD_STATE = -5,        /**< As Java's IllegalStateException: a second open claim, for example. */
-    PIGEONHOLE_BUSY = -6,             /**< A live peer has the role, or has open what you would delete. */
-    PIGEONHOLE_NAME_TAKEN = -7,       /**< A live sender or subscriber has the name. */
-    PIGEONHOLE_NO_FREE_SLOT = -8,     /**< No slot, cell or seat can take another peer. */
-    PIGEONHOLE_OPTIONS_DIFFER = -9,   /**< The directory exists with other options than you stated. */
-    PIGEONHOLE_BAD_FILE = -10,        /**< The file is foreign, truncated, of another kind or of a newer format. */
-    PIGEONHOLE_DAMAGED = -11,         /**< A word in shared memory is impossible. */
-    PIGEONHOLE_EVICTED = -12,         /**< The directory was deleted or replaced, or another process took this end. */
-    PIGEONHOLE_FORKED = -13,          /**< The handle belongs to the parent of this process. */
-    PIGEONHOLE_SYSTEM = -14,          /**< A system call failed, and `errno` says why. */
-    PIGEONHOLE_HANDLER_FAILED = -15,  /**< Your handler failed, or the responder's did. */
-    PIGEONHOLE_RESPONDER_DIED = -16   /**< The responder died or closed during the call. */
+    PIGEONHOLE_FULL = -1,            /**< A `try` found no room. It sets no error message. */
+    PIGEONHOLE_TIMED_OUT = -2,       /**< The time was over first. */
+    PIGEONHOLE_INTERRUPTED = -3,     /**< A signal handler ran during a wait. */
+    PIGEONHOLE_BAD_ARGUMENT = -4,    /**< As Java's IllegalArgumentException. */
+    PIGEONHOLE_BAD_STATE = -5,       /**< As Java's IllegalStateException: a second open claim, for example. */
+    PIGEONHOLE_BUSY = -6,            /**< A live peer has the role, or has open what you would delete. */
+    PIGEONHOLE_NAME_TAKEN = -7,      /**< A live sender or subscriber has the name. */
+    PIGEONHOLE_NO_FREE_SLOT = -8,    /**< No slot, cell or seat can take another peer. */
+    PIGEONHOLE_OPTIONS_DIFFER = -9,  /**< The directory exists with other options than you stated. */
+    PIGEONHOLE_BAD_FILE = -10,       /**< The file is foreign, truncated, of another kind or of a newer format. */
+    PIGEONHOLE_DAMAGED = -11,        /**< A word in shared memory is impossible. */
+    PIGEONHOLE_EVICTED = -12,        /**< The directory was deleted or replaced, or another process took this end. */
+    PIGEONHOLE_FORKED = -13,         /**< The handle belongs to the parent of this process. */
+    PIGEONHOLE_SYSTEM = -14,         /**< A system call failed, and `errno` says why. */
+    PIGEONHOLE_HANDLER_FAILED = -15, /**< Your handler failed, or the responder's did. */
+    PIGEONHOLE_RESPONDER_DIED = -16  /**< The responder died or closed during the call. */
 } pigeonhole_code;
 
 /** Describes this thread's last failure. The text is valid until its next failure. */
@@ -83,7 +83,7 @@ typedef struct pigeonhole_memory pigeonhole_memory;
 typedef struct pigeonhole_message {
     const void *data;          /**< The payload, aligned to 64 bytes. */
     size_t size;               /**< Its length in bytes. */
-    int64_t position;          /**< Its position in the slot, its number in the topic, or the cell's count of calls. */
+    int64_t position;          /**< Its position in the slot, its number in the topic, or a count of calls. */
     uint32_t tag;              /**< The tag that it was sent with. */
     uint32_t slot;             /**< The sender's slot or the caller's cell; 0 in a topic. */
     const char *sender_name;   /**< The name of a mailbox's sender, or "". Never NULL. */
@@ -93,8 +93,8 @@ typedef struct pigeonhole_message {
 
 /** Room to write a message in place. End it with pigeonhole_commit() or pigeonhole_abort() before its end closes. */
 typedef struct pigeonhole_claim {
-    void *data;                /**< Where to write, aligned to 64 bytes and not cleared. NULL once the claim has ended. */
-    size_t capacity;           /**< How many bytes you may write. */
+    void *data;      /**< Where to write, aligned to 64 bytes and not cleared. NULL once the claim has ended. */
+    size_t capacity; /**< How many bytes you may write. */
     pigeonhole_memory *memory; /**< What `data` points into. */
     uint64_t serial;           /**< Private. */
 } pigeonhole_claim;
@@ -102,7 +102,7 @@ typedef struct pigeonhole_claim {
 /** What a pigeonhole_handler returns. */
 enum {
     PIGEONHOLE_HANDLED = 0, /**< The message is done with. */
-    PIGEONHOLE_DEFER = 1    /**< Not now: the message comes again, and other senders' messages go on. Mailboxes only. */
+    PIGEONHOLE_DEFER = 1    /**< Not now: the message comes again, and other senders' messages go on. */
 };
 
 /**
@@ -144,8 +144,8 @@ typedef struct pigeonhole_receiver pigeonhole_receiver;
 
 /** A field left at 0 takes its default, or whatever an existing mailbox has. A stated one must match. */
 typedef struct pigeonhole_mailbox_options {
-    uint32_t senders;       /**< The number of slots, up to 1,024. The default is 32. */
-    uint32_t slot_bytes;    /**< A power of two from 4 KiB to 1 GiB. The default is 1 MiB. A message may fill a quarter. */
+    uint32_t senders;    /**< The number of slots, up to 1,024. The default is 32. */
+    uint32_t slot_bytes; /**< A power of two from 4 KiB to 1 GiB. The default is 1 MiB. A message may fill a quarter. */
     const char *unix_group; /**< The name or number of a group to share with. The default is private to the user. */
     uint64_t reserved[4];   /**< Leave at 0. */
 } pigeonhole_mailbox_options;
@@ -232,14 +232,14 @@ typedef struct pigeonhole_service_options {
     uint32_t callers;           /**< The number of cells, up to 1,024. The default is 32. */
     uint32_t max_message_bytes; /**< The largest request or reply, up to 64 MiB. The default is 64 KiB. */
     const char *unix_group;     /**< The name or number of a group to share with. The default is private to the user. */
-    int64_t spin_ns;            /**< How long this handle's ends spin before they sleep. The default is 50 microseconds. */
-    uint64_t reserved[4];       /**< Leave at 0. */
+    int64_t spin_ns;      /**< How long this handle's ends spin before they sleep. The default is 50 microseconds. */
+    uint64_t reserved[4]; /**< Leave at 0. */
 } pigeonhole_service_options;
 
 /**
- * Handles one call, and returns 0. It answers by pigeonhole_commit() or pigeonhole_fail() on `reply`, or keeps the call.
- * Otherwise the reply is empty. The answer replaces the request, so read the request first. Any result but 0 fails the
- * call unless it has been answered, and makes the poll return PIGEONHOLE_HANDLER_FAILED.
+ * Handles one call, and returns 0. It answers by pigeonhole_commit() or pigeonhole_fail() on `reply`, or keeps the
+ * call. Otherwise the reply is empty. The answer replaces the request, so read the request first. Any result but 0
+ * fails the call unless it has been answered, and makes the poll return PIGEONHOLE_HANDLER_FAILED.
  */
 typedef int (*pigeonhole_call_handler)(void *context, const pigeonhole_message *request, pigeonhole_claim *reply);
 
@@ -318,8 +318,8 @@ typedef struct pigeonhole_subscriber pigeonhole_subscriber;
 
 /** A field left at 0 takes its default, or whatever an existing topic has. A stated one must match. */
 typedef struct pigeonhole_topic_options {
-    uint32_t subscribers;   /**< The number of seats, up to 1,024. The default is 64. */
-    uint32_t ring_bytes;    /**< A power of two from 4 KiB to 1 GiB. The default is 1 MiB. A message may fill a quarter. */
+    uint32_t subscribers; /**< The number of seats, up to 1,024. The default is 64. */
+    uint32_t ring_bytes; /**< A power of two from 4 KiB to 1 GiB. The default is 1 MiB. A message may fill a quarter. */
     uint32_t latest_tags;   /**< Asks for a latest table. Every tag must then be below this. */
     uint32_t latest_bytes;  /**< With a latest table, the largest message. State both or neither. */
     const char *unix_group; /**< The name or number of a group to share with. The default is private to the user. */
@@ -395,7 +395,7 @@ PIGEONHOLE_API int pigeonhole_subscriber_receive(pigeonhole_subscriber *subscrib
                                                  void *context, int limit, int64_t timeout_ns);
 /** Drops the message whose handler failed in the last poll. Returns 1, or 0 if there is none. */
 PIGEONHOLE_API int pigeonhole_subscriber_skip_failed(pigeonhole_subscriber *subscriber);
-/** Returns how many messages a lossy subscriber has lost since its start. */
+/** Returns how many messages a lossy or latest subscriber has missed since its start. */
 PIGEONHOLE_API uint64_t pigeonhole_subscriber_missed(const pigeonhole_subscriber *subscriber);
 /** Returns 1 if a publisher is alive, or else 0. It makes system calls. */
 PIGEONHOLE_API int pigeonhole_has_publisher(pigeonhole_subscriber *subscriber);

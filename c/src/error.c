@@ -51,10 +51,22 @@ const char *pigeonhole_code_name(int64_t code)
 {
 #define NAME(name) [-PIGEONHOLE_##name] = #name
     static const char *const names[] = {
-        NAME(OK),           NAME(FULL),           NAME(TIMED_OUT),      NAME(INTERRUPTED),
-        NAME(BAD_ARGUMENT), NAME(BAD_STATE),      NAME(BUSY),           NAME(NAME_TAKEN),
-        NAME(NO_FREE_SLOT), NAME(OPTIONS_DIFFER), NAME(BAD_FILE),       NAME(DAMAGED),
-        NAME(EVICTED),      NAME(FORKED),         NAME(SYSTEM),         NAME(HANDLER_FAILED),
+        NAME(OK),
+        NAME(FULL),
+        NAME(TIMED_OUT),
+        NAME(INTERRUPTED),
+        NAME(BAD_ARGUMENT),
+        NAME(BAD_STATE),
+        NAME(BUSY),
+        NAME(NAME_TAKEN),
+        NAME(NO_FREE_SLOT),
+        NAME(OPTIONS_DIFFER),
+        NAME(BAD_FILE),
+        NAME(DAMAGED),
+        NAME(EVICTED),
+        NAME(FORKED),
+        NAME(SYSTEM),
+        NAME(HANDLER_FAILED),
         NAME(RESPONDER_DIED),
     };
     const int64_t count = sizeof names / sizeof names[0];

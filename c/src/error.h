@@ -4,6 +4,7 @@
 #include <pigeonhole.h>
 
 #define COLD __attribute__((cold, noinline))
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
