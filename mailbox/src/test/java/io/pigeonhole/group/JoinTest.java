@@ -48,6 +48,18 @@ class JoinTest {
     }
 
     @Test
+    void aNewcomerLeavesTheMailboxesOfARunningGroupAlone() throws IOException {
+        try (Ranks ranks = new Ranks(directory(), 2);
+                Stream<Path> listing = Files.list(directory())) {
+            List<Path> inUse = listing.toList();
+            ranks.get(1).close();
+            assertThrows(MailboxTimeoutException.class, () -> Group.join(directory(), 1, 2, IMPATIENT));
+            assertEquals(List.of(), inUse.stream().filter(Files::notExists).toList());
+        }
+        assertFalse(Files.exists(directory()));
+    }
+
+    @Test
     void ranksThatDisagreeOnTheSizeAreTold() throws IOException {
         try (RankResources other = new RankResources(directory(), Member.fresh(0, 3))) {
             String message = assertThrows(MailboxException.class, () -> Group.join(directory(), 1, 2))
@@ -72,7 +84,7 @@ class JoinTest {
                     return rank;
                 }))
                 .toList();
-        runs.forEach(Ranks::result);
+        Ranks.awaitAll(runs);
         assertFalse(Files.exists(directory()));
     }
 

@@ -25,6 +25,7 @@ final class Ranks implements AutoCloseable {
             int own = rank;
             joins.add(inBackground(() -> Group.join(directory, own, size, options)));
         }
+        awaitAll(joins);
         joins.forEach(join -> groups.add(result(join)));
     }
 
@@ -43,6 +44,15 @@ final class Ranks implements AutoCloseable {
         } catch (ExecutionException | InterruptedException e) {
             throw new AssertionError(e);
         }
+    }
+
+    /** Reports the first task to fail, and not another that is left waiting for it. */
+    static void awaitAll(List<? extends Future<?>> tasks) {
+        Await.until("the background tasks end", () -> {
+            List<? extends Future<?>> done = tasks.stream().filter(Future::isDone).toList();
+            done.forEach(Ranks::result);
+            return done.size() == tasks.size();
+        });
     }
 
     static byte[] bytes(int length, long seed) {
@@ -78,7 +88,7 @@ final class Ranks implements AutoCloseable {
                 return group;
             }));
         }
-        runs.forEach(Ranks::result);
+        awaitAll(runs);
     }
 
     @Override

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class GroupDirectory implements AutoCloseable {
     private static final String LOCKS = "ranks";
     private static final long JOINING = 1L << 60;
-    private static final long PATIENCE_NANOS = 1_000_000_000;
 
     public final Path path;
     public final Member self;
@@ -48,7 +47,7 @@ public final class GroupDirectory implements AutoCloseable {
     /** Takes the rank. It tries for a moment, as a last run may be removing the directory or probing the locks. */
     public static GroupDirectory enter(Path path, Member self) throws IOException {
         Names.prepare(path);
-        Backoff backoff = new Backoff().begin(PATIENCE_NANOS);
+        Backoff backoff = Backoff.forRace();
         while (true) {
             try {
                 FileAccess.createPrivateDirectory(path);
@@ -87,10 +86,17 @@ public final class GroupDirectory implements AutoCloseable {
         return path.resolve(member.fileName(suffix));
     }
 
-    /** Removes what earlier holders of this rank left, and lets the others know that this member wants them. */
+    /**
+     * Removes what earlier holders of this rank left, and lets the others know that this member wants them. A holder's
+     * files stay while its group is still running, since those ranks would take their absence for damage.
+     */
     void beginJoining() throws IOException {
-        for (Path file : filesOf(member -> member.rank() == self.rank())) {
-            Files.deleteIfExists(file);
+        for (Member earlier : members()) {
+            if (earlier.rank() == self.rank() && deleteMailboxes(earlier::equals)) {
+                for (Path file : filesOf(earlier::equals)) {
+                    Files.deleteIfExists(file);
+                }
+            }
         }
         joining = locks.tryLock(JOINING + self.nonce());
     }
@@ -121,19 +127,29 @@ public final class GroupDirectory implements AutoCloseable {
             try (rankLock) {
                 endJoining();
             }
-            // Ranks that close together can each see the other still using the file, so they try again.
-            Backoff backoff = new Backoff().begin(PATIENCE_NANOS);
-            while (!locks.isLocked(0, Sizes.MAX_RANKS)) {
-                if (tryRemoveAll() || !backoff.retry()) {
+            if (tryRemoveAll(locks)) {
+                return;
+            }
+        }
+        // Ranks that close together each see the other using the file, so each lets go of it before it tries again.
+        for (Backoff backoff = Backoff.forRace(); backoff.retry(); ) {
+            try (LockFile again = LockFile.open(path.resolve(LOCKS))) {
+                if (tryRemoveAll(again)) {
                     return;
                 }
+            } catch (NoSuchFileException removedByAnother) {
+                return;
             }
         }
     }
 
-    private boolean tryRemoveAll() throws IOException {
+    /** Returns true once the files are gone, or are a live rank's to remove. */
+    private boolean tryRemoveAll(LockFile lockFile) throws IOException {
+        if (lockFile.isLocked(0, Sizes.MAX_RANKS)) {
+            return true;
+        }
         try {
-            if (!locks.deleteIfUnused(this::everything)) {
+            if (!lockFile.deleteIfUnused(() -> everything(lockFile))) {
                 return false;
             }
         } catch (DirectoryNotEmptyException expected) {
@@ -148,11 +164,11 @@ public final class GroupDirectory implements AutoCloseable {
     }
 
     /** Listed only once others are kept out, so that it cannot include the files of a run that is starting. */
-    private Iterator<Path> everything() {
+    private Iterator<Path> everything(LockFile lockFile) {
         try {
             List<Path> files = new ArrayList<>();
-            if (locks.isAt(path.resolve(LOCKS))) {
-                deleteMailboxes();
+            if (lockFile.isAt(path.resolve(LOCKS))) {
+                deleteMailboxes(member -> true);
                 files.addAll(filesOf(member -> true));
                 files.add(path.resolve(LOCKS));
             }
@@ -162,32 +178,43 @@ public final class GroupDirectory implements AutoCloseable {
         }
     }
 
-    /** Unlike unlinking their files, this returns their memory. A window's must stay, as a view may outlive the group. */
-    private void deleteMailboxes() throws IOException {
-        for (Path entry : list(path)) {
-            if (Member.owning(entry) != null && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-                try {
+    /**
+     * Returns false if one is in use. Unlike unlinking their files, this returns their memory. A window's must stay, as
+     * a view may outlive the group.
+     */
+    private boolean deleteMailboxes(Predicate<Member> chosen) throws IOException {
+        boolean unused = true;
+        for (Path entry : entriesOf(chosen)) {
+            try {
+                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                     Mailbox.delete(entry);
-                } catch (MailboxException watchedOrDamaged) {
-                    // its files are unlinked with the rest
                 }
+            } catch (MailboxException inUseOrDamaged) {
+                unused &= !(inUseOrDamaged instanceof MailboxBusyException);
             }
         }
+        return unused;
     }
 
     /** In an order in which they can be deleted. */
     private List<Path> filesOf(Predicate<Member> chosen) throws IOException {
         List<Path> files = new ArrayList<>();
-        for (Path entry : list(path)) {
-            Member member = Member.owning(entry);
-            if (member != null && chosen.test(member)) {
-                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-                    files.addAll(list(entry));
-                }
-                files.add(entry);
+        for (Path entry : entriesOf(chosen)) {
+            if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                files.addAll(list(entry));
             }
+            files.add(entry);
         }
         return files;
+    }
+
+    private List<Path> entriesOf(Predicate<Member> chosen) throws IOException {
+        return list(path).stream()
+                .filter(entry -> {
+                    Member owner = Member.owning(entry);
+                    return owner != null && chosen.test(owner);
+                })
+                .toList();
     }
 
     private static List<Path> list(Path directory) throws IOException {
