@@ -27,6 +27,7 @@ final class StarvedRanks {
     private static final byte[] NOTHING = {};
     private static final Object[] BALLAST = new Object[4096];
     private static int pieces;
+    private static boolean ranShort;
 
     private StarvedRanks() {}
 
@@ -36,18 +37,26 @@ final class StarvedRanks {
             descriptors(directory);
         } else {
             // The first run is not starved. It loads the classes, which a JVM may never manage after one failure.
-            for (boolean starved : new boolean[] {false, true}) {
-                try (Ranks ranks = new Ranks(directory, 2)) {
-                    switch (args[0]) {
-                        case "messages" -> messages(ranks, starved);
-                        case "signals" -> signals(ranks, starved);
-                        case "loss" -> loss(ranks, starved);
-                        default -> offer(ranks, starved);
-                    }
-                }
+            run(args[0], directory, false);
+            assertFalse(ranShort);
+            // A cleaner may free enough, just after the heap was filled, for a run to get through unharmed.
+            for (int attempt = 0; attempt < 20 && !ranShort; attempt++) {
+                run(args[0], directory, true);
             }
+            assertTrue(ranShort);
         }
         System.out.println("outlasted");
+    }
+
+    private static void run(String part, Path directory, boolean starved) {
+        try (Ranks ranks = new Ranks(directory, 2)) {
+            switch (part) {
+                case "messages" -> messages(ranks, starved);
+                case "signals" -> signals(ranks, starved);
+                case "loss" -> loss(ranks, starved);
+                default -> offer(ranks, starved);
+            }
+        }
     }
 
     /** Each message is sent once, meets a receive that is too small or none, and must then be there once. */
@@ -120,7 +129,7 @@ final class StarvedRanks {
             BALLAST[--pieces] = null;
         }
         ranks.settle();
-        assertEquals(!starved, send.isDone());
+        ranShort = !send.isDone();
         release();
         Await.until("the message is fetched", () -> {
             bob.poke();
@@ -187,18 +196,16 @@ final class StarvedRanks {
             }
             fill(1);
         }
-        int failures = 0;
         for (int step = 0, small = 0; step < steps; ) {
             try {
                 action.accept(step);
                 step++;
             } catch (OutOfMemoryError e) {
                 BALLAST[small++] = null;
-                failures++;
+                ranShort = true;
             }
         }
         release();
-        assertEquals(starved, failures > 0);
     }
 
     private static void fill(int smallest) {
