@@ -15,8 +15,7 @@
     <maven.install.skip>true</maven.install.skip>
     <jcstress.version>0.16</jcstress.version>
     <jcstress.directory>${project.build.directory}/jcstress</jcstress.directory>
-    <skipTests>false</skipTests>
-    <jcstress.skip>${skipTests}</jcstress.skip>
+    <jcstress.skip>true</jcstress.skip>
   </properties>
 
   <dependencies>
@@ -105,6 +104,17 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>thorough</id>
+      <activation>
+        <property>
+          <name>thorough</name>
+        </property>
+      </activation>
+      <properties>
+        <jcstress.skip>false</jcstress.skip>
+      </properties>
+    </profile>
     <profile>
       <id>forced-memory-path</id>
       <activation>

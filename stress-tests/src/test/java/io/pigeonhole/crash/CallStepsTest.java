@@ -5,6 +5,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Thorough
 class CallStepsTest {
     private static final int MIN_CALLER_STEPS = 15;
     private static final String[] CALLER_STEPS = {"Region.compareAndSetLong", "SelectorImpl.select"};

@@ -27,6 +27,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Thorough
 class CreatorStepsTest {
     private static final String LINK = "Files.createLink";
     private static final int CREATOR = 0;

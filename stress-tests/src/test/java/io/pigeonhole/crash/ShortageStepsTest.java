@@ -10,6 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Thorough
 class ShortageStepsTest {
     /** The stack has the most steps, so the other scripts overflow only on request. */
     private static final Set<ShortageScript> ALWAYS_OVERFLOWED = Set.of(ShortageScript.SEND, ShortageScript.POLL);
