@@ -37,6 +37,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
+        attachment.files.declareCountingReceiver(attachment.epoch);
         attachNew();
         if (tracker != null) {
             tracker.forgetTheDeparted();
@@ -121,7 +122,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
     void commit() {
         attachment.checkCurrent();
         for (int i = 0; i < sweep.size(); i++) {
-            sweep.reader(i).commit();
+            sweep.reader(i).commitAndCount();
         }
     }
 
@@ -133,6 +134,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             return false;
         }
         pass(reader);
+        count(reader, 1);
         return true;
     }
 
@@ -142,29 +144,33 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
 
     private int deliver(SlotReader reader, Message message, MessageHandler handler, int limit) {
         int handled = 0;
-        do {
-            if (tracker != null) {
-                tracker.beforeMessage(reader.slot());
-                if (guard.isClosed()) {
-                    break;
+        try {
+            do {
+                if (tracker != null) {
+                    tracker.beforeMessage(reader.slot());
+                    if (guard.isClosed()) {
+                        break;
+                    }
                 }
-            }
-            message.open(reader.payloadOffset(), reader.size());
-            reader.markDelivered();
-            try {
-                handler.onMessage(message);
-                if (!message.close()) {
-                    reader.defer();
-                    deferred = true;
-                    break;
+                message.open(reader.payloadOffset(), reader.size());
+                reader.markDelivered();
+                try {
+                    handler.onMessage(message);
+                    if (!message.close()) {
+                        reader.defer();
+                        deferred = true;
+                        break;
+                    }
+                    pass(reader);
+                } catch (Throwable e) {
+                    message.close();
+                    fail(reader);
+                    throw e;
                 }
-                pass(reader);
-            } catch (Throwable e) {
-                message.close();
-                fail(reader);
-                throw e;
-            }
-        } while (++handled < limit && reader.next() && !guard.isClosed());
+            } while (++handled < limit && reader.next() && !guard.isClosed());
+        } finally {
+            count(reader, handled);
+        }
         sweep.countHandled(handled);
         return handled;
     }
@@ -180,8 +186,17 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
 
     private void pass(SlotReader reader) {
         reader.advance();
-        if (!manualCommit) {
+        if (manualCommit) {
+            reader.countAtCommit();
+        } else {
             reader.commit();
+        }
+    }
+
+    /** Once a run, as a store for each message would slow a stream of short ones. */
+    private void count(SlotReader reader, int passed) {
+        if (!manualCommit) {
+            reader.count(passed);
         }
     }
 

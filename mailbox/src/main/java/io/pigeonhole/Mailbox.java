@@ -3,13 +3,13 @@ package io.pigeonhole;
 import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.directory.Standby;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.MemoryPath;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -228,14 +228,15 @@ public final class Mailbox implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Receiver receiver(ReceiverOptions options, Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Receiver receiver = tryReceive(options);
-            if (receiver != null) {
-                return receiver;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(occupied() + " after " + wait);
+        try (Standby standby = Standby.forOwner(files, timeout)) {
+            do {
+                Receiver receiver = tryReceive(options);
+                if (receiver != null) {
+                    return receiver;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(occupied() + " after " + standby);
+        }
     }
 
     /** {@return the mailbox's directory, as an absolute path} */

@@ -39,6 +39,7 @@ public final class MailboxStatus {
     private final boolean fromEarlierBoot;
     private final ReceiverState receiverState;
     private final long receiverPid;
+    private final int standbys;
     private final List<SlotStatus> slots;
 
     private MailboxStatus(Path path, Inspection<Geometry> inspection) throws IOException {
@@ -50,6 +51,7 @@ public final class MailboxStatus {
         boolean asleep = (signals.flagAcquire() & Signals.SLEEPING) != 0;
         this.receiverState = !alive ? ReceiverState.ABSENT : asleep ? ReceiverState.ASLEEP : ReceiverState.AWAKE;
         this.receiverPid = fromEarlierBoot ? 0 : signals.receiverPid();
+        this.standbys = inspection.ownerStandbys();
         List<SlotStatus> used = new ArrayList<>();
         for (int slot = 0; slot < geometry.senders() && !fromEarlierBoot; slot++) {
             if (Geometry.slotState(inspection.data().control(), slot).epoch() != 0) {
@@ -115,6 +117,11 @@ public final class MailboxStatus {
      */
     public long receiverPid() {
         return receiverPid;
+    }
+
+    /** {@return how many are waiting for the receiver's place, up to 16} Those of release 1.0.0 cannot be seen. */
+    public int standbys() {
+        return standbys;
     }
 
     /** {@return the slots that have ever had a sender, by number} */

@@ -33,6 +33,9 @@ abstract class SendSteps extends PayloadWriter {
     final Batch batch;
     final Backoff wait = new Backoff();
 
+    /** Set while a send waits for room. Its first attempt has counted as a refusal, and the others must not. */
+    boolean retrying;
+
     SendSteps(SenderAttachment attachment) {
         super(new CloseGuard(attachment, WHEN_BUSY), attachment.ring);
         this.attachment = attachment;
@@ -94,14 +97,38 @@ abstract class SendSteps extends PayloadWriter {
     /** Returns once a payload of this length has room, which nobody else can take. */
     final void awaitRoom(int length, Duration timeout) {
         wait.begin(timeout);
-        do {
-            attachment.awaitRoom(wait);
-        } while (tryReserve(0, length) == NO_ROOM);
+        retrying = true;
+        try {
+            do {
+                attachment.awaitRoom(wait);
+            } while (tryReserve(0, length) == NO_ROOM);
+        } finally {
+            retrying = false;
+        }
         try {
             guard.exit();
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
+        }
+    }
+
+    /** Opens the batch once there is room. */
+    final void awaitBatch(int maxMessages, int maxBytes, Duration timeout) {
+        wait.begin(timeout);
+        retrying = true;
+        try {
+            do {
+                attachment.awaitRoom(wait);
+            } while (!openBatch(maxMessages, maxBytes));
+        } finally {
+            retrying = false;
+        }
+    }
+
+    final void countRefusal() {
+        if (!retrying && state.isHeldBy(epoch)) {
+            state.countRefusal();
         }
     }
 
@@ -115,6 +142,7 @@ abstract class SendSteps extends PayloadWriter {
 
     /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
     private void refuse() {
+        countRefusal();
         guard.exit();
         checkHeld();
     }

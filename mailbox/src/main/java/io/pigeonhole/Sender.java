@@ -273,10 +273,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
     public Batch batch(int maxMessages, int maxBytes, Duration timeout) {
         Objects.requireNonNull(timeout, "timeout");
         if (tryBatch(maxMessages, maxBytes) == null) {
-            wait.begin(timeout);
-            do {
-                attachment.awaitRoom(wait);
-            } while (tryBatch(maxMessages, maxBytes) == null);
+            awaitBatch(maxMessages, maxBytes, timeout);
         }
         return batch;
     }

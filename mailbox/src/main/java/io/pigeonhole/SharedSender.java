@@ -251,21 +251,21 @@ public final class SharedSender implements AutoCloseable {
     private long write(int tag, ByteBuffer src, int offset, int length, boolean hasTurn) {
         SendChecks.checkRange(src, offset, length);
         synchronized (copying) {
-            return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+            return mayWrite(tag, length, hasTurn) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
         }
     }
 
     private long write(int tag, byte[] src, int offset, int length, boolean hasTurn) {
         SendChecks.checkRange(src, offset, length);
         synchronized (copying) {
-            return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+            return mayWrite(tag, length, hasTurn) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
         }
     }
 
     private long write(int tag, DirectBuffer src, int offset, int length, boolean hasTurn) {
         SendChecks.checkRange(src, offset, length);
         synchronized (copying) {
-            return hasTurn || isNobodyWaiting(tag, length) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
+            return mayWrite(tag, length, hasTurn) ? sender.trySend(tag, src, offset, length) : Sender.FULL;
         }
     }
 
@@ -273,6 +273,16 @@ public final class SharedSender implements AutoCloseable {
     private boolean isNobodyWaiting(int tag, int length) {
         SendChecks.checkTag(tag);
         return !(turn.isLocked() || turn.hasQueuedThreads()) || length > maxMessageBytes() || sender.isClosed();
+    }
+
+    /** A message that must queue behind waiting ones counts as refused, like one that finds the slot full. */
+    private boolean mayWrite(int tag, int length, boolean hasTurn) {
+        sender.retrying = hasTurn;
+        if (hasTurn || isNobodyWaiting(tag, length)) {
+            return true;
+        }
+        sender.countRefusal();
+        return false;
     }
 
     private long count(long position) {

@@ -3,6 +3,7 @@ package io.pigeonhole;
 import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.MappedFile;
+import io.pigeonhole.internal.mailbox.SlotCounts;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.LockBytes;
 import io.pigeonhole.layout.Ring;
@@ -11,6 +12,7 @@ import io.pigeonhole.layout.SenderRecord;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.UnreadWalk;
 import java.io.IOException;
+import java.util.OptionalLong;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
@@ -42,6 +44,8 @@ public final class SlotStatus {
     private final long deliveredMessages;
     private final long sentPosition;
     private final long handledPosition;
+    private final SlotCounts counts;
+    private final int standbys;
 
     SlotStatus(int slot, Inspection<Geometry> inspection) throws IOException {
         Geometry geometry = inspection.data().geometry();
@@ -56,6 +60,8 @@ public final class SlotStatus {
         this.sender = senderLog.current();
         boolean alive = locked || sender.epoch() != probed;
         this.senderState = sender.closed() ? SenderState.CLOSED : alive ? SenderState.ALIVE : SenderState.DEAD;
+        this.standbys = inspection.nameStandbys(sender.name());
+        this.counts = SlotCounts.read(inspection.data(), slot);
         long messages = 0;
         long bytes = 0;
         long delivered = 0;
@@ -119,6 +125,30 @@ public final class SlotStatus {
      */
     public long deliveredMessages() {
         return deliveredMessages;
+    }
+
+    /**
+     * {@return how many of the slot's messages have been handled or skipped, from all of its senders} It is empty if the
+     * latest receiver does not count, as one of release 1.0.0 does not, and it leaves out what such receivers handled.
+     *
+     * <p>A receiver counts once a run: after the messages that one poll takes from this slot. So the count may lag by a
+     * run, and a receiver that is killed leaves its last run uncounted.
+     */
+    public OptionalLong handledMessages() {
+        return counts.handledMessages();
+    }
+
+    /**
+     * {@return how many sends, claims and batches have found the slot full, from all of its senders} One that waits for
+     * room counts once. It is empty if the latest sender does not count, as one of release 1.0.0 does not.
+     */
+    public OptionalLong refusals() {
+        return counts.refusals();
+    }
+
+    /** {@return how many are waiting for the latest sender's name, up to 16} */
+    public int standbys() {
+        return standbys;
     }
 
     /** {@return how many bytes the slot has ever carried, counting whole frames and padding} */

@@ -7,6 +7,7 @@ package io.pigeonhole.layout;
  *     0  epoch      counts the cell's callers; at 0 the cell's memory is not allocated     the caller's
  *     8  pid        a hint for people
  *    16  sleeping   not 0 while the caller wants its bell rung
+ *    24  failures   how many calls have ended without a reply
  *   128  taken      the trailer of the request that the responder holds, or 0              the responder's
  *   136  calls      how many requests responders have taken from the cell
  * </pre>
@@ -18,6 +19,7 @@ public final class CellState extends Region {
     private static final int EPOCH = 0;
     private static final int PID = EPOCH + Long.BYTES;
     private static final int SLEEPING = PID + Long.BYTES;
+    private static final int FAILURES = SLEEPING + Long.BYTES;
     private static final int TAKEN = APART;
     private static final int CALLS = TAKEN + Long.BYTES;
 
@@ -45,6 +47,14 @@ public final class CellState extends Region {
 
     public void putSleeping(boolean sleeping) {
         putWord(word(SLEEPING), sleeping ? 1 : 0);
+    }
+
+    public long failures() {
+        return getWordAcquire(word(FAILURES));
+    }
+
+    public void countFailure() {
+        addToWord(word(FAILURES), 1);
     }
 
     public long takenAcquire() {

@@ -17,6 +17,10 @@ package io.pigeonhole.layout;
  */
 public record Geometry(int senders, int slotBytes) implements FileGeometry {
     public static final Preamble PREAMBLE = new Preamble("PIGEONHL", 1);
+
+    /** The optional feature that says that some peer has kept counts. */
+    public static final long COUNTS_FEATURE = 1;
+
     public static final int MAX_SENDERS = 1024;
     public static final int MIN_SLOT_BYTES = 4 << 10;
     public static final int MAX_SLOT_BYTES = 1 << 30;

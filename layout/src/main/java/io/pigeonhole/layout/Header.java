@@ -64,6 +64,10 @@ public final class Header {
         return region.compareAndSetLong(ABANDONMENTS, atOpen, atOpen + 1);
     }
 
+    public void addOptionalFeature(long bit) {
+        region.getAndBitwiseOrLong(Preamble.OPTIONAL_FEATURES, bit);
+    }
+
     public long locksInode() {
         return region.getLong(LOCKS_INODE);
     }

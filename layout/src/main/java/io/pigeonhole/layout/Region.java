@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // a finally block would add only bytecodes, which count against inlining
-public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState, SubscriberTable, Signals, SlotState, TopicSignals {
+public sealed class Region
+        permits Cell, CellState, Mark, Ring, SubscriberState, SubscriberTable, Signals, SlotState, TopicSignals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
 
     /** Declared as such so that the JIT knows its type. */
@@ -187,6 +188,11 @@ public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState,
     /** The index of the word at an offset. Like that of any ordered or atomic access, it must be a multiple of 8. */
     static int word(int offset) {
         return offset >>> 3;
+    }
+
+    /** Adds to a count that has one writer, and so needs no atomic instruction. */
+    final void addToWord(int word, long delta) {
+        putWord(word, getWord(word) + delta);
     }
 
     public long getLongAcquire(int offset) {

@@ -8,6 +8,7 @@ package io.pigeonhole.layout;
  *    8  changes          goes up when a receiver attaches, and when a sender joins or closes
  *   16  receiver epoch   counts the mailbox's receivers
  *   24  receiver pid     a hint for people
+ *   32  counting epoch   that of the last receiver that counts a mailbox's messages
  * </pre>
  */
 public final class Signals extends Region {
@@ -22,6 +23,7 @@ public final class Signals extends Region {
     private static final int CHANGES = FLAG + Long.BYTES;
     private static final int RECEIVER_EPOCH = CHANGES + Long.BYTES;
     private static final int RECEIVER_PID = RECEIVER_EPOCH + Long.BYTES;
+    private static final int COUNTING_EPOCH = RECEIVER_PID + Long.BYTES;
 
     public Signals(Region region) {
         super(region, BYTES);
@@ -78,5 +80,14 @@ public final class Signals extends Region {
     public void putReceiverRelease(long epoch, long pid) {
         putLong(RECEIVER_PID, pid);
         putWordRelease(word(RECEIVER_EPOCH), epoch);
+    }
+
+    /** Whether the latest receiver, if there was one, keeps {@link SlotState#messages}. One of release 1.0.0 does not. */
+    public boolean isReceiverCounting() {
+        return receiverEpochAcquire() == getWordAcquire(word(COUNTING_EPOCH));
+    }
+
+    public void putCountingEpochRelease(long epoch) {
+        putWordRelease(word(COUNTING_EPOCH), epoch);
     }
 }

@@ -6,8 +6,11 @@ package io.pigeonhole.layout;
  * <pre>
  *     0  tenancy    epoch:56 fault:8; changes when a sender joins or the slot goes out of service
  *   128  position   by the sender: the end of its last frame, stored after the frame
+ *   136  refusals   by the sender: how many sends have found the slot full
+ *   144  counting   by the sender: the epoch of the last one that counts its refusals
  *   256  handled    by the receiver: frames that end at or before this are done with
  *   264  delivered  by the receiver: the end of the last message that a handler has seen
+ *   272  messages   by the receiver: how many have been handled; it lags by a run at most
  *   384  freed      by the receiver: lines before this are cleared, and the sender's again
  * </pre>
  *
@@ -17,8 +20,11 @@ public final class SlotState extends Region {
     private static final int APART = 2 * Frame.LINE;
     private static final int TENANCY = 0;
     private static final int POSITION = TENANCY + APART;
+    private static final int REFUSALS = POSITION + Long.BYTES;
+    private static final int COUNTING_EPOCH = REFUSALS + Long.BYTES;
     private static final int HANDLED = POSITION + APART;
     private static final int DELIVERED = HANDLED + Long.BYTES;
+    private static final int MESSAGES = DELIVERED + Long.BYTES;
     private static final int FREED = HANDLED + APART;
     public static final int BYTES = FREED + APART;
 
@@ -92,5 +98,30 @@ public final class SlotState extends Region {
 
     public void putFreedRelease(long position) {
         putWordRelease(word(FREED), position);
+    }
+
+    public long messages() {
+        return getWordAcquire(word(MESSAGES));
+    }
+
+    public void countMessages(long messages) {
+        addToWord(word(MESSAGES), messages);
+    }
+
+    public long refusals() {
+        return getWordAcquire(word(REFUSALS));
+    }
+
+    public void countRefusal() {
+        addToWord(word(REFUSALS), 1);
+    }
+
+    /** Whether the latest sender keeps {@link #refusals}. One of release 1.0.0 does not. */
+    public boolean isSenderCounting() {
+        return epoch() == getWordAcquire(word(COUNTING_EPOCH));
+    }
+
+    public void putCountingEpochRelease(long epoch) {
+        putWordRelease(word(COUNTING_EPOCH), epoch);
     }
 }

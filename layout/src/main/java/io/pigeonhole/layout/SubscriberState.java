@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  *   128  handled    the number of the last message that it is done with
  *   136  delivered  the number of the last message that a named cursor's handler has seen
  *   144  missed     how many messages it has missed
+ *   152  messages   how many it has handled; it lags by a run at most
  *   256  asleep     1 if it wants its bell rung; the publisher takes that back as it rings
  *   384  pid        32 bits, a hint for people
  *   388  length     8 bits, of the name; 27 bytes reserved
@@ -22,6 +23,7 @@ public final class SubscriberState extends Region {
     private static final int HANDLED = CURSOR + APART;
     private static final int DELIVERED = HANDLED + Long.BYTES;
     private static final int MISSED = DELIVERED + Long.BYTES;
+    private static final int MESSAGES = MISSED + Long.BYTES;
     private static final int ASLEEP = HANDLED + APART;
     private static final int PID = ASLEEP + APART;
     private static final int NAME_LENGTH = PID + Integer.BYTES;
@@ -62,6 +64,18 @@ public final class SubscriberState extends Region {
 
     public void putMissed(long messages) {
         putWordRelease(word(MISSED), messages);
+    }
+
+    public long messages() {
+        return getWordAcquire(word(MESSAGES));
+    }
+
+    public void countMessages(long messages) {
+        addToWord(word(MESSAGES), messages);
+    }
+
+    public void resetMessages() {
+        putWord(word(MESSAGES), 0);
     }
 
     public void putAsleep(boolean asleep) {

@@ -4,8 +4,8 @@ package io.pigeonhole.layout;
  * Where everything lies in a topic's file. All of it is allocated at creation, and mapped by all.
  *
  * <pre>
- *   | header | TopicSignals | oldest, recent | intent | SubscriberTable | SubscriberState 0 | ...  | Ring | LatestTable |
- *   0        1024           1152     1184    1280     2048        ^ on 128 bytes  ^ on a page
+ *   | header | TopicSignals | oldest, recent | intent | PublisherCounts | SubscriberTable | SubscriberState 0 | ... | Ring | LatestTable |
+ *   0        1024           1152     1184    1280     1408              2048              ^ on 128 bytes            ^ on a page
  *
  *   in the header, 32 bits each: the seats at 12, the ring's size at 16, the table's tags at 20 and its payload at 80
  * </pre>
@@ -31,6 +31,7 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
     private static final int OLDEST = SIGNALS + TopicSignals.BYTES;
     private static final int RECENT = OLDEST + Frame.LINE / 2;
     private static final int INTENT = OLDEST + APART;
+    private static final int COUNTS = INTENT + APART;
     private static final int SUBSCRIBER_TABLE = 2048;
 
     public static TopicGeometry read(Region header) {
@@ -70,6 +71,10 @@ public record TopicGeometry(int subscribers, int ringBytes, int latestTags, int 
     /** The furthest to which the publisher may move {@link #oldest} without another look at the cursors. */
     public static Mark intent(Region control) {
         return new Mark(control.slice(INTENT, Mark.BYTES));
+    }
+
+    public static PublisherCounts counts(Region control) {
+        return new PublisherCounts(control.slice(COUNTS, PublisherCounts.BYTES));
     }
 
     public SubscriberTable subscriberTable(Region control) {

@@ -33,6 +33,9 @@ public final class SlotReader extends Swept<SlotReader> {
     /** The length of the last message's frame, which is the best guess at that of the next. */
     private int stride = LINE;
 
+    /** Messages that the cursor has passed, and that wait for {@link #commitAndCount}. */
+    private long uncounted;
+
     /** Where the cursor stood at the last {@link #tidy}. */
     private long idleAt;
 
@@ -132,6 +135,25 @@ public final class SlotReader extends Swept<SlotReader> {
             if (passed - freed >= chunk) {
                 free(passed);
             }
+        }
+    }
+
+    /** Tells onlookers of a run of messages, each of which has been committed. */
+    public void count(int messages) {
+        state.countMessages(messages);
+    }
+
+    /** Notes a message that has been passed and not committed. */
+    public void countAtCommit() {
+        uncounted++;
+    }
+
+    /** As {@link #commit}, and tells onlookers of the messages that were waiting for it. */
+    public void commitAndCount() {
+        commit();
+        if (uncounted != 0) {
+            state.countMessages(uncounted);
+            uncounted = 0;
         }
     }
 

@@ -24,19 +24,22 @@ public final class CellStatus {
     private final boolean callerAlive;
     private final long callerPid;
     private final long calls;
+    private final long failures;
     private final CallState callState;
 
     CellStatus(int cell, Inspection<ServiceGeometry> inspection) throws IOException {
         ServiceGeometry geometry = inspection.data().geometry();
         CellState state = ServiceGeometry.cellState(inspection.data().control(), cell);
         Cell memory = new Cell(
-                inspection.data().mapped().map(geometry.cellOffset(cell), geometry.cellBytes()), geometry.maxMessageBytes());
+                inspection.data().mapped().map(geometry.cellOffset(cell), geometry.cellBytes()),
+                geometry.maxMessageBytes());
         long trailer = memory.trailerAcquire();
         long taken = state.takenAcquire();
         this.cell = cell;
         this.callerAlive = inspection.isAlive(LockBytes.roleOf(cell), state.epochAcquire());
         this.callerPid = state.pid();
         this.calls = state.calls();
+        this.failures = state.failures();
         if (taken != 0 && CallFrame.isUnanswered(trailer, taken)) {
             this.callState = CallState.TAKEN;
         } else {
@@ -63,6 +66,14 @@ public final class CellStatus {
     /** {@return how many calls responders have taken from the cell, from all of its callers} */
     public long calls() {
         return calls;
+    }
+
+    /**
+     * {@return how many calls of the cell's callers have ended in a {@link CallFailedException}} That includes calls that
+     * no responder took, which {@link #calls} leaves out.
+     */
+    public long failures() {
+        return failures;
     }
 
     /** {@return how far the cell's call has come} */

@@ -209,6 +209,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
 
     private Message answer() {
         if (steps.answerKind() != CallFrame.REPLY) {
+            steps.countFailure();
             throw failure();
         }
         return reply.open(steps.answerOffset(), steps.answerSize(), attachment.index, steps.tag(), calls, false);
@@ -245,6 +246,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
         if (outcome == Withdrawal.ANSWERED && steps.answerKind() != CallFrame.DROPPED) {
             return answer();
         }
+        steps.countFailure();
         throw new CallFailedException(reason, problem, outcome != Withdrawal.NOT_RUN);
     }
 

@@ -10,9 +10,9 @@ import io.pigeonhole.internal.call.ServiceDirectory;
 import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.directory.Standby;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -181,14 +181,15 @@ public final class Service implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Responder responder(Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Responder responder = tryRespond();
-            if (responder != null) {
-                return responder;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(occupied() + " after " + wait);
+        try (Standby standby = Standby.forOwner(files, timeout)) {
+            do {
+                Responder responder = tryRespond();
+                if (responder != null) {
+                    return responder;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(occupied() + " after " + standby);
+        }
     }
 
     /** {@return the service's directory, as an absolute path} */

@@ -18,6 +18,7 @@ public final class ServiceStatus {
     private final boolean fromEarlierBoot;
     private final ReceiverState responderState;
     private final long responderPid;
+    private final int standbys;
     private final List<CellStatus> cells;
 
     private ServiceStatus(Path path, Inspection<ServiceGeometry> inspection) throws IOException {
@@ -29,6 +30,7 @@ public final class ServiceStatus {
         boolean asleep = (signals.flagAcquire() & Signals.SLEEPING) != 0;
         this.responderState = !alive ? ReceiverState.ABSENT : asleep ? ReceiverState.ASLEEP : ReceiverState.AWAKE;
         this.responderPid = fromEarlierBoot ? 0 : signals.receiverPid();
+        this.standbys = inspection.ownerStandbys();
         List<CellStatus> used = new ArrayList<>();
         for (int cell = 0; cell < geometry.callers() && !fromEarlierBoot; cell++) {
             if (ServiceGeometry.cellState(inspection.data().control(), cell).epochAcquire() != 0) {
@@ -88,6 +90,11 @@ public final class ServiceStatus {
     /** {@return the last responder's process id in its own namespace, or 0 if there has been none} */
     public long responderPid() {
         return responderPid;
+    }
+
+    /** {@return how many are waiting for the responder's place, up to 16} */
+    public int standbys() {
+        return standbys;
     }
 
     /** {@return the cells that have ever had a caller, in order} */

@@ -60,13 +60,18 @@ abstract class PublishSteps {
 
     /** Returns the payload's offset, and then stays inside the guard until {@link #end}; or {@link #NO_ROOM}. */
     final int tryReserve(int tag, int length) {
+        return tryReserve(tag, length, false);
+    }
+
+    /** A retry is no new refusal. */
+    private int tryReserve(int tag, int length, boolean isRetry) {
         if (tag < 0 || tag > maxTag || length < 0 || length > maxMessageBytes) {
             throw PublishLimits.refusal(tag, length, attachment.files);
         }
         guard.enter();
         try {
             int at = signals.isHeldBy(epoch) ? writer.claim(length) : NO_ROOM;
-            return at != NO_ROOM ? at : reserveAfterDeaths(length);
+            return at != NO_ROOM ? at : reserveAfterDeaths(length, isRetry);
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -83,7 +88,7 @@ abstract class PublishSteps {
                     throw new MailboxTimeoutException(attachment.files + " is still full after " + wait + ": "
                             + laggards.describeSlowest(writer.published()));
                 }
-                at = tryReserve(tag, length);
+                at = tryReserve(tag, length, true);
             } while (at == NO_ROOM);
         }
         return at;
@@ -115,7 +120,7 @@ abstract class PublishSteps {
     }
 
     /** Leaves the guard, unless dropping dead subscribers makes room. */
-    private int reserveAfterDeaths(int length) {
+    private int reserveAfterDeaths(int length, boolean isRetry) {
         int at = NO_ROOM;
         try {
             if (!signals.isHeldBy(epoch)) {
@@ -129,6 +134,9 @@ abstract class PublishSteps {
             throw e;
         }
         if (at == NO_ROOM) {
+            if (!isRetry) {
+                attachment.files.memory.counts.countRefusal();
+            }
             guard.exit();
         }
         return at;

@@ -1,7 +1,9 @@
 package io.pigeonhole.topic;
 
+import io.pigeonhole.internal.directory.Inspection;
 import io.pigeonhole.layout.SubscriberState;
 import io.pigeonhole.layout.SubscriberTable;
+import java.io.IOException;
 
 /** A live subscriber or a named cursor, as a {@link TopicStatus} found it. Immutable. */
 public final class SubscriberStatus {
@@ -12,8 +14,11 @@ public final class SubscriberStatus {
     private final long pid;
     private final long lag;
     private final long missed;
+    private final long handledMessages;
+    private final int standbys;
 
-    SubscriberStatus(int seat, SubscriberState words, int kind, boolean alive, long published) {
+    SubscriberStatus(int seat, SubscriberState words, int kind, boolean alive, long published, Inspection<?> inspection)
+            throws IOException {
         this.seat = seat;
         this.name = words.name();
         this.delivery = switch (kind) {
@@ -25,6 +30,8 @@ public final class SubscriberStatus {
         this.pid = words.pid();
         this.lag = Math.max(0, published - words.handledAcquire());
         this.missed = words.missed();
+        this.handledMessages = words.messages();
+        this.standbys = inspection.nameStandbys(name);
     }
 
     /** {@return the number of its seat} */
@@ -60,5 +67,18 @@ public final class SubscriberStatus {
     /** {@return its {@link Subscriber#missed}} */
     public long missed() {
         return missed;
+    }
+
+    /**
+     * {@return how many messages it has handled or skipped, since it subscribed or since its named cursor was made} It
+     * counts once a poll, so the count may lag by a poll, and a process that is killed leaves its last poll uncounted.
+     */
+    public long handledMessages() {
+        return handledMessages;
+    }
+
+    /** {@return how many are waiting for its name, up to 16} */
+    public int standbys() {
+        return standbys;
     }
 }

@@ -7,13 +7,13 @@ import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.directory.Standby;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
-import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
+import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.TopicDirectory;
 import io.pigeonhole.internal.topic.TopicFiles;
-import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -160,14 +160,15 @@ public final class Topic implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Publisher publisher(Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Publisher publisher = tryPublisher();
-            if (publisher != null) {
-                return publisher;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(occupied() + " after " + wait);
+        try (Standby standby = Standby.forOwner(files, timeout)) {
+            do {
+                Publisher publisher = tryPublisher();
+                if (publisher != null) {
+                    return publisher;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(occupied() + " after " + standby);
+        }
     }
 
     /**
@@ -212,15 +213,16 @@ public final class Topic implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Subscriber subscriber(SubscriberOptions options, Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Subscriber subscriber = trySubscriber(options);
-            if (subscriber != null) {
-                return subscriber;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(
-                files + " still has a live subscriber named '" + options.name + "' after " + wait);
+        try (Standby standby = Standby.forName(files, options.name, timeout)) {
+            do {
+                Subscriber subscriber = trySubscriber(options);
+                if (subscriber != null) {
+                    return subscriber;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(
+                    files + " still has a live subscriber named '" + options.name + "' after " + standby);
+        }
     }
 
     /**

@@ -29,6 +29,8 @@ public final class TopicStatus {
     private final boolean hasPublisher;
     private final long publisherPid;
     private final long published;
+    private final long refusals;
+    private final int standbys;
     private final List<SubscriberStatus> subscribers;
 
     private TopicStatus(TopicDirectory directory, Inspection<TopicGeometry> inspection) throws IOException {
@@ -39,6 +41,8 @@ public final class TopicStatus {
         this.hasPublisher = inspection.isAlive(TopicDirectory.PUBLISHER_ROLE, memory.signals.publisherEpochAcquire());
         this.publisherPid = fromEarlierBoot ? 0 : memory.signals.publisherPid();
         this.published = fromEarlierBoot ? 0 : memory.published();
+        this.refusals = fromEarlierBoot ? 0 : memory.counts.refusals();
+        this.standbys = inspection.ownerStandbys();
         List<SubscriberStatus> found = new ArrayList<>();
         for (int seat = 0; seat < geometry.subscribers() && !fromEarlierBoot; seat++) {
             long tenancy = memory.seats.tenancyAcquire(seat);
@@ -47,7 +51,8 @@ public final class TopicStatus {
                 continue;
             }
             boolean alive = inspection.isAlive(TopicDirectory.roleOf(seat), SubscriberTable.epoch(tenancy));
-            SubscriberStatus subscriber = new SubscriberStatus(seat, memory.subscriberState(seat), kind, alive, published);
+            SubscriberStatus subscriber =
+                    new SubscriberStatus(seat, memory.subscriberState(seat), kind, alive, published, inspection);
             VarHandle.loadLoadFence(); // the words were one subscriber's if the seat has not changed hands
             long after = memory.seats.tenancyAcquire(seat);
             boolean isCursor = kind == SubscriberTable.NAMED_CURSOR && SubscriberTable.kind(after) == kind;
@@ -113,6 +118,19 @@ public final class TopicStatus {
     /** {@return the number of the last message, or 0 before the first} */
     public long published() {
         return published;
+    }
+
+    /**
+     * {@return how many messages and claims have found the ring full, which only a lossless subscriber causes} One that
+     * waits for room counts once.
+     */
+    public long refusals() {
+        return refusals;
+    }
+
+    /** {@return how many are waiting for the publisher's place, up to 16} */
+    public int standbys() {
+        return standbys;
     }
 
     /** {@return the live subscribers and the named cursors, by seat} */

@@ -127,6 +127,11 @@ public final class CellCaller {
         return isAnswered() ? Withdrawal.ANSWERED : intact ? Withdrawal.NOT_RUN : Withdrawal.MAY_HAVE_RUN;
     }
 
+    /** Tells onlookers of a call that has ended without a reply. */
+    public void countFailure() {
+        state.countFailure();
+    }
+
     /** Asks for the bell to be rung, and returns whether the answer, or the held cell, is still to come. */
     public boolean trySleep() {
         sleeping = true;

@@ -42,6 +42,7 @@ public final class Subscription {
         state.putName(name);
         state.putPid(pid);
         state.putMissed(0);
+        state.resetMessages();
         state.putDeliveredRelease(0);
         RingWalk start = new RingWalk(memory);
         start = fromOldest ? start.skipTo(memory.oldest) : start.toEnd();

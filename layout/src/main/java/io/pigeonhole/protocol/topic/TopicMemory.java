@@ -2,6 +2,7 @@ package io.pigeonhole.protocol.topic;
 
 import io.pigeonhole.layout.LatestTable;
 import io.pigeonhole.layout.Mark;
+import io.pigeonhole.layout.PublisherCounts;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SubscriberState;
@@ -19,6 +20,7 @@ public final class TopicMemory {
     public final Mark intent;
     public final Mark recent;
     public final SubscriberTable seats;
+    public final PublisherCounts counts;
     public final Ring ring;
     public final @Nullable LatestTable latest;
 
@@ -34,6 +36,7 @@ public final class TopicMemory {
         this.intent = TopicGeometry.intent(control);
         this.recent = TopicGeometry.recent(control);
         this.seats = geometry.subscriberTable(control);
+        this.counts = TopicGeometry.counts(control);
         this.ring = new Ring(geometry.ring(control));
         this.latest = geometry.hasLatest() ? geometry.latestTable(control) : null;
         this.chunk = Math.min(MAX_CHUNK, ring.capacity() / 16);

@@ -21,6 +21,27 @@ public record Inspection<G extends FileGeometry>(
         return locks != null && !isFromEarlierBoot && epoch != 0 && locks.isLocked(LockBytes.alive(role, epoch), 1);
     }
 
+    /** How many stand by for role 0. */
+    public int ownerStandbys() throws IOException {
+        return standbys(LockBytes.OWNER_NAME);
+    }
+
+    /** How many stand by for a peer's name. Nobody does for an unnamed peer. */
+    public int nameStandbys(String name) throws IOException {
+        return name.isEmpty() ? 0 : standbys(name);
+    }
+
+    private int standbys(String name) throws IOException {
+        long first = LockBytes.standbys(name);
+        int count = 0;
+        if (locks != null && locks.isLocked(first, LockBytes.STANDBY_BYTES)) {
+            for (int i = 0; i < LockBytes.STANDBY_BYTES; i++) {
+                count += locks.isLocked(first + i, 1) ? 1 : 0;
+            }
+        }
+        return count;
+    }
+
     @Override
     public void close() {
         if (locks != null) {

@@ -30,6 +30,18 @@ public final class MailboxFiles extends OpenDirectory {
         return Geometry.senderLog(data.control(), slot);
     }
 
+    /** Tells onlookers that the receiver of this published epoch counts messages. */
+    public void declareCountingReceiver(long epoch) {
+        data.header().addOptionalFeature(Geometry.COUNTS_FEATURE);
+        signals.putCountingEpochRelease(epoch);
+    }
+
+    /** Tells onlookers that the slot's sender of this published epoch counts refusals. */
+    void declareCountingSender(int slot, long epoch) {
+        data.header().addOptionalFeature(Geometry.COUNTS_FEATURE);
+        state(slot).putCountingEpochRelease(epoch);
+    }
+
     public void allocate(int slot) throws IOException {
         data.mapped().allocate(geometry.slotOffset(slot), geometry.slotBytes());
     }

@@ -51,6 +51,7 @@ public final class SenderAttachment implements Guarded {
         this.epoch = state.epoch() + 1;
         files.beginEpoch(owner, LockBytes.roleOf(slot), epoch);
         files.senderLog(slot).append(name, Host.pid(), start);
+        files.declareCountingSender(slot, epoch);
         announceChange();
         files.checkNotAbandoned(); // an eviction that came before this epoch passed it over
     }

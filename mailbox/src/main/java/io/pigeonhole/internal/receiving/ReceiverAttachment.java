@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class ReceiverAttachment<F extends OpenDirectory> implements Guarded {
     public final F files;
     public final GlobalFlag flag;
+    public final long epoch;
     private final Signals signals;
     private final String noun;
-    private final long epoch;
     private final OwnerLock owner;
     private @Nullable Sleeper<?> sleeper;
 

@@ -6,8 +6,8 @@ import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.waiting.bell.Bell;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.SubscriberState;
-import io.pigeonhole.protocol.topic.Subscription;
 import io.pigeonhole.protocol.topic.Sleepers;
+import io.pigeonhole.protocol.topic.Subscription;
 import io.pigeonhole.protocol.topic.TopicReader;
 import java.io.IOException;
 
@@ -56,6 +56,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
         failed = 0;
         if (found) {
             reader.advance();
+            state.countMessages(1);
         }
         return found;
     }
@@ -103,24 +104,33 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
 
     private int deliver(MessageHandler handler, int limit) {
         int handled = 0;
-        do {
-            reader.markDelivered();
-            try {
-                handler.onMessage(view.open(
-                        reader.payloadOffset(), reader.size(), 0, reader.tag(), reader.number(), reader.isRepeat()));
-                if (!view.close()) {
-                    reader.defer();
-                    deferred = true;
-                    break;
+        try {
+            do {
+                reader.markDelivered();
+                try {
+                    handler.onMessage(view.open(
+                            reader.payloadOffset(),
+                            reader.size(),
+                            0,
+                            reader.tag(),
+                            reader.number(),
+                            reader.isRepeat()));
+                    if (!view.close()) {
+                        reader.defer();
+                        deferred = true;
+                        break;
+                    }
+                    reader.advance();
+                } catch (Throwable e) {
+                    view.close();
+                    reader.fail();
+                    failed = reader.number();
+                    throw e;
                 }
-                reader.advance();
-            } catch (Throwable e) {
-                view.close();
-                reader.fail();
-                failed = reader.number();
-                throw e;
-            }
-        } while (++handled < limit && !guard.isClosed() && reader.next());
+            } while (++handled < limit && !guard.isClosed() && reader.next());
+        } finally {
+            state.countMessages(handled); // once a run, as a store for each message would slow a stream
+        }
         return handled;
     }
 

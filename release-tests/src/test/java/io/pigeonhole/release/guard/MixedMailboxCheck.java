@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.MailboxStatus;
+import io.pigeonhole.SlotStatus;
 import io.pigeonhole.testing.Await;
+import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +35,28 @@ class MixedMailboxCheck extends PeerFixture {
         Peer receiver = start(Version.RELEASED, "receiver");
         start(Version.CURRENT, "sender gateway").begin("send-batches 0 5000");
         assertEquals(numbers(0, 5000), receiver.call("receive 5000"));
+    }
+
+    @Test
+    void countsAreUnknownWhileAReleasedPeerWouldKeepThem() {
+        Peer sender = start(Version.CURRENT, "sender gateway", "send 0 2");
+        start(Version.CURRENT, "receiver", "receive 2", "close-receiver");
+        assertEquals(OptionalLong.of(2), firstSlot().handledMessages());
+
+        sender.call("send 2 5");
+        start(Version.RELEASED, "receiver", "receive 3", "close-receiver");
+        assertEquals(OptionalLong.empty(), firstSlot().handledMessages());
+        assertEquals(OptionalLong.of(0), firstSlot().refusals());
+
+        sender.call("close-sender");
+        start(Version.RELEASED, "sender gateway", "send 5 6");
+        start(Version.CURRENT, "receiver", "receive 1");
+        assertEquals(OptionalLong.of(3), firstSlot().handledMessages());
+        assertEquals(OptionalLong.empty(), firstSlot().refusals());
+    }
+
+    private SlotStatus firstSlot() {
+        return MailboxStatus.of(directory.resolve("mailbox")).slots().get(0);
     }
 
     @Test
