@@ -3,13 +3,13 @@ package io.pigeonhole;
 import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.directory.Standby;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.MemoryPath;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,13 +72,32 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        MailboxFiles files = new MailboxDirectory(directory).open(options.stated);
-        try {
-            return new Mailbox(files);
-        } catch (OutOfMemoryError e) {
-            files.locks.close();
-            throw e;
-        }
+        return of(new MailboxDirectory(directory).open(options.stated));
+    }
+
+    /**
+     * As {@link #open(String)}, but creates no mailbox, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open mailbox, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such mailbox; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Mailbox openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no mailbox. It accepts whatever options the mailbox has.
+     *
+     * @param directory the mailbox's own directory
+     * @return the open mailbox, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such mailbox; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Mailbox openExisting(Path directory) {
+        return of(new MailboxDirectory(directory).openExisting());
     }
 
     /**
@@ -209,14 +228,15 @@ public final class Mailbox implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Receiver receiver(ReceiverOptions options, Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Receiver receiver = tryReceive(options);
-            if (receiver != null) {
-                return receiver;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(occupied() + " after " + wait);
+        try (Standby standby = Standby.forOwner(files, timeout)) {
+            do {
+                Receiver receiver = tryReceive(options);
+                if (receiver != null) {
+                    return receiver;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(occupied() + " after " + standby);
+        }
     }
 
     /** {@return the mailbox's directory, as an absolute path} */
@@ -249,6 +269,15 @@ public final class Mailbox implements AutoCloseable {
     @Override
     public String toString() {
         return files.toString();
+    }
+
+    private static Mailbox of(MailboxFiles files) {
+        try {
+            return new Mailbox(files);
+        } catch (OutOfMemoryError e) {
+            files.locks.close();
+            throw e;
+        }
     }
 
     private Sender join(String name) {
