@@ -22,7 +22,7 @@ import org.openjdk.jcstress.infra.runners.TestList;
 public final class Pass {
     private static final String USAGE = """
             Usage: bin/jcstress [--short] [--memory=raw|buffer] [FILTER [SECONDS]]
-              --short   run under C2 alone, as mvn verify -Dthorough does; otherwise in four
+              --short   run under C2 alone, as the build does; otherwise in four JVM configurations
               --memory  force this memory path; otherwise the library chooses as it does with no JVM flag
               FILTER    a regular expression, to be found in the names of the tests to run
               SECONDS   for each test in each configuration, from 0.1 to 3600; 5 by default, and 1 with --short""";

@@ -32,6 +32,8 @@ public final class Child implements AutoCloseable {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         // A killed JVM would leave its performance data file behind.
         command.addAll(List.of("-XX:-UsePerfData", "-XX:+UseSerialGC", "-ea"));
+        // Deciding on more compiler threads opens cgroup files, which upsets a test that counts descriptors.
+        command.add("-XX:-UseDynamicNumberOfCompilerThreads");
         command.addAll(memoryOptions());
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
