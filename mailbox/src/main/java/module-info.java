@@ -9,6 +9,7 @@ module io.pigeonhole {
     exports io.pigeonhole;
     exports io.pigeonhole.call;
     exports io.pigeonhole.topic;
+    exports io.pigeonhole.testkit;
     exports io.pigeonhole.window;
     exports io.pigeonhole.agrona;
     exports io.pigeonhole.group;

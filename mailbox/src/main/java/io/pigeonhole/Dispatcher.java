@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
 final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
-
-    private static final String LIFETIME = "a message is valid only inside its handler";
-
     final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
     private final Sweep<SlotReader> sweep;
@@ -216,7 +213,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
         try {
             Ring ring = files.loadedRing(slot);
             SlotReader reader = new SlotReader(slot, ring, files.state(slot));
-            Message message = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
+            Message message = new Message(reader, ring, files.senderLog(slot), MessageView.IN_HANDLER, null);
             if (tracker != null) {
                 tracker.add(reader);
             }

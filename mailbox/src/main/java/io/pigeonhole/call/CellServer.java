@@ -42,11 +42,7 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
         this.state = files.state(index);
         this.bell = new BellPull(files.bellOf(index));
         this.steps = new CellResponder(index, cell, state, this);
-        this.request = new MessageView(
-                steps,
-                cell,
-                "a request is valid only inside its handler, until the reply's commit",
-                "a call cannot be deferred; answer it later through Responder.keep()");
+        this.request = new MessageView(steps, cell, MessageView.UNTIL_REPLY, MessageView.CALL_CANNOT_WAIT);
         this.reply = new ClaimView(this, aside.memory);
         this.replyBytes = aside.buffer;
     }

@@ -4,11 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.Message;
 import io.pigeonhole.call.CallFailedException;
 import io.pigeonhole.call.Caller;
 import io.pigeonhole.call.Responder;
 import io.pigeonhole.call.Service;
 import io.pigeonhole.call.ServiceOptions;
+import io.pigeonhole.testkit.TestMessage;
 import java.nio.file.Path;
 import org.agrona.ExpandableArrayBuffer;
 import org.junit.jupiter.api.Test;
@@ -37,5 +39,16 @@ class CallViewsTest {
                     assertThrows(CallFailedException.class, caller::tryReply).getMessage();
             assertTrue(error.contains("at most 100 bytes") && error.contains("withMaxMessageBytes"), error);
         }
+    }
+
+    @Test
+    void theViewsWorkOnATestMessage(@TempDir Path unused) {
+        BufferViews views = new BufferViews();
+        Message reply = TestMessage.of(0, 8, claim -> claim.commit(views.of(claim).putStringAscii(0, "ping")))
+                .call((request, claim) -> {
+                    assertEquals(0, views.of(request).addressOffset() % 64);
+                    claim.commit(views.of(claim).putStringAscii(0, views.of(request).getStringAscii(0) + " pong"));
+                });
+        assertEquals("ping pong", views.of(reply).getStringAscii(0));
     }
 }

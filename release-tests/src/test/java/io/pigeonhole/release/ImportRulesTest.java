@@ -29,6 +29,7 @@ class ImportRulesTest {
         "io.pigeonhole",
         "io.pigeonhole.call",
         "io.pigeonhole.topic",
+        "io.pigeonhole.testkit",
         "io.pigeonhole.window",
         "io.pigeonhole.group",
         "io.pigeonhole.agrona",
@@ -63,6 +64,8 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.call")
                 .layer("topic")
                 .definedBy("io.pigeonhole.topic", "io.pigeonhole.internal.topic")
+                .layer("testkit")
+                .definedBy("io.pigeonhole.testkit")
                 .layer("mailbox internals")
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
@@ -102,6 +105,8 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers(coreAnd("call internals", "receiving", "mailbox", "protocol"))
                 .whereLayer("topic")
                 .mayOnlyAccessLayers(coreAnd("mailbox", "protocol"))
+                .whereLayer("testkit")
+                .mayOnlyAccessLayers("call", "call internals", "mailbox", "directory", "layout")
                 .whereLayer("mailbox internals")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("mailbox")

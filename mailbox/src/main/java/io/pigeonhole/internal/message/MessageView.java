@@ -10,6 +10,12 @@ public final class MessageView {
     /** The most messages that one poll takes from one sender or publisher. */
     public static final int MAX_PER_POLL = 256;
 
+    /** The words for a use after the end of a message, and of a request; and for a request's deferral. */
+    public static final String IN_HANDLER = "a message is valid only inside its handler";
+
+    public static final String UNTIL_REPLY = "a request is valid only inside its handler, until the reply's commit";
+    public static final String CALL_CANNOT_WAIT = "a call cannot be deferred; answer it later through Responder.keep()";
+
     private final MessageFacts facts;
     private final Message message;
 

@@ -38,7 +38,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
         this.state = attachment.state;
         this.reader = attachment.reader;
         this.sleepers = new Sleepers(attachment.files.memory.signals);
-        this.view = new MessageView(reader.payloads(), "a message is valid only inside its handler", null);
+        this.view = new MessageView(reader.payloads(), MessageView.IN_HANDLER, null);
     }
 
     public int poll(MessageHandler handler, int limit) {
