@@ -1,6 +1,7 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.layout.ArrayCopy;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -267,6 +268,10 @@ public final class Claim implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    void putArray(int offset, Object src, long position, int length) {
+        ArrayCopy.put(memory, at(offset, length), src, position, length);
     }
 
     private int at(int offset, int length) {

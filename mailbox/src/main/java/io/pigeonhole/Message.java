@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.layout.ArrayCopy;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.SenderLog;
 import io.pigeonhole.layout.SenderRecord;
@@ -241,6 +242,10 @@ public final class Message {
      */
     public void getBytes(int offset, ByteBuffer dst, int dstOffset, int length) {
         memory.getBytes(at(offset, length), dst, dstOffset, length);
+    }
+
+    void getArray(int offset, Object dst, long position, int length) {
+        ArrayCopy.get(memory, at(offset, length), dst, position, length);
     }
 
     /**

@@ -65,6 +65,16 @@ final class PackageAccess implements RootAccess {
     }
 
     @Override
+    public void putArray(Claim claim, int offset, Object src, long position, int length) {
+        claim.putArray(offset, src, position, length);
+    }
+
+    @Override
+    public void getArray(Message message, int offset, Object dst, long position, int length) {
+        message.getArray(offset, dst, position, length);
+    }
+
+    @Override
     public void lookAtAll(Receiver receiver) {
         receiver.lookAtAll();
     }

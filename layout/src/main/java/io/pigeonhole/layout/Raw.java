@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import sun.misc.Unsafe;
 
 /**
- * Memory by address, with no check at all. Only {@link Region} and {@link PayloadCopy} use it, and only if
+ * Memory by address, with no check at all. Only {@link Region} and the copying classes use it, and only if
  * {@link MemoryPath#RAW}. An address is absolute if its base is null, and otherwise an offset into that array.
  *
  * <p>The JIT folds each choice between the two providers. Method handles would spare writing it out, but linking them
@@ -18,8 +18,10 @@ import sun.misc.Unsafe;
 final class Raw {
     private static final @Nullable Unsafe SUN = MemoryPath.CHOSEN == MemoryPath.SUN_UNSAFE ? sunUnsafe() : null;
 
-    static final long ARRAY_BASE =
-            SUN != null ? SUN.arrayBaseOffset(byte[].class) : UnsafeApi.arrayBaseOffset(byte[].class);
+    static final long ARRAY_BASE = arrayBase(byte[].class);
+
+    private static final long NARROW_BASE = arrayBase(int[].class);
+    private static final long WIDE_BASE = arrayBase(long[].class);
 
     private static final long ADDRESS = offsetOf(Buffer.class, "address");
     private static final long SEGMENT = offsetOf(Buffer.class, "segment");
@@ -30,6 +32,11 @@ final class Raw {
     /** The array of a heap buffer, even a read-only one, or null. */
     static @Nullable Object baseOf(ByteBuffer buffer) {
         return getReference(buffer, ARRAY);
+    }
+
+    /** The offset of an array's first element, which depends only on the element's size. */
+    static long baseOf(ElementType type) {
+        return type.shift == 0 ? ARRAY_BASE : type.bytes() == Long.BYTES ? WIDE_BASE : NARROW_BASE;
     }
 
     static long addressOf(ByteBuffer buffer) {
@@ -65,12 +72,16 @@ final class Raw {
         }
     }
 
-    static void copy(@Nullable Object base, long from, long to, int length) {
+    static void copy(@Nullable Object base, long from, @Nullable Object toBase, long to, int length) {
         if (SUN != null) {
-            SUN.copyMemory(base, from, null, to, length);
+            SUN.copyMemory(base, from, toBase, to, length);
         } else {
-            UnsafeApi.copyMemory(base, from, null, to, length);
+            UnsafeApi.copyMemory(base, from, toBase, to, length);
         }
+    }
+
+    private static long arrayBase(Class<?> type) {
+        return SUN != null ? SUN.arrayBaseOffset(type) : UnsafeApi.arrayBaseOffset(type);
     }
 
     private static @Nullable Object getReference(Object holder, long offset) {

@@ -37,6 +37,7 @@ public sealed class Region permits Cell, CellState, Mark, Ring, Seat, SeatTable,
 
     private final long address;
     private final int capacity;
+    private CheckedArrays.@Nullable Views typedViews;
 
     /** Takes over a direct, writable buffer, whose position, limit and order nobody else will change. */
     public Region(ByteBuffer buffer) {
@@ -169,8 +170,24 @@ public sealed class Region permits Cell, CellState, Mark, Ring, Seat, SeatTable,
 
     /** Copies from a raw source, with no check of either range. */
     final void putRaw(int offset, @Nullable Object base, long from, int length) {
-        Raw.copy(base, from, address + offset, length);
+        Raw.copy(base, from, null, address + offset, length);
         Reference.reachabilityFence(this);
+    }
+
+    /** Copies into an array, with no check of either range. */
+    final void getRaw(int offset, Object base, long to, int length) {
+        Raw.copy(null, address + offset, base, to, length);
+        Reference.reachabilityFence(this);
+    }
+
+    /** Made on first use. Threads may race to make them, as they are immutable. */
+    final CheckedArrays.Views typedViews() {
+        CheckedArrays.Views views = typedViews;
+        if (views == null) {
+            views = new CheckedArrays.Views(view(0, capacity));
+            typedViews = views;
+        }
+        return views;
     }
 
     /** Copies from another region. */

@@ -14,6 +14,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
 import java.nio.channels.FileLock;
 import java.util.concurrent.locks.LockSupport;
@@ -67,9 +68,12 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
                 .definedBy(ERRORS)
+                .layer("elements")
+                .definedBy(belongToAnyOf(Elements.class))
                 .layer("mailbox")
                 .definedBy(resideInAnyPackage("io.pigeonhole", "io.pigeonhole.internal.message")
-                        .and(not(ERRORS)))
+                        .and(not(ERRORS))
+                        .and(not(belongToAnyOf(Elements.class))))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
@@ -84,6 +88,8 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers("layout")
                 .whereLayer("errors")
                 .mayNotAccessAnyLayer()
+                .whereLayer("elements")
+                .mayOnlyAccessLayers("layout")
                 .whereLayer("waiting")
                 .mayOnlyAccessLayers("errors")
                 .whereLayer("files")
@@ -122,7 +128,7 @@ class ImportRulesTest {
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
         return Stream.concat(
-                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "layout"),
+                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "elements", "layout"),
                         Stream.of(layers))
                 .toArray(String[]::new);
     }

@@ -29,6 +29,12 @@ public interface RootAccess {
 
     boolean isOpen(Claim claim);
 
+    /** Writes bytes of an array of any element type, from a position that counts bytes. */
+    void putArray(Claim claim, int offset, Object src, long position, int length);
+
+    /** Reads into an array of any element type, at a position that counts bytes. */
+    void getArray(Message message, int offset, Object dst, long position, int length);
+
     /** Makes the next poll find every message whose send has returned, even one whose bit is down. */
     void lookAtAll(Receiver receiver);
 
