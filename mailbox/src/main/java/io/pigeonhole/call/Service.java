@@ -10,9 +10,9 @@ import io.pigeonhole.internal.call.ServiceDirectory;
 import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.directory.Standby;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +78,31 @@ public final class Service implements AutoCloseable {
      */
     public static Service open(Path directory, ServiceOptions options) {
         return new Service(new ServiceDirectory(directory).open(options.stated), options.spinNanos);
+    }
+
+    /**
+     * As {@link #open(String)}, but creates no service, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open service, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such service; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Service openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no service. It accepts whatever options the service has.
+     *
+     * @param directory the service's own directory
+     * @return the open service, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such service; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Service openExisting(Path directory) {
+        return new Service(new ServiceDirectory(directory).openExisting(), ServiceOptions.defaults().spinNanos);
     }
 
     /**
@@ -156,14 +181,15 @@ public final class Service implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Responder responder(Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Responder responder = tryRespond();
-            if (responder != null) {
-                return responder;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(occupied() + " after " + wait);
+        try (Standby standby = Standby.forOwner(files, timeout)) {
+            do {
+                Responder responder = tryRespond();
+                if (responder != null) {
+                    return responder;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(occupied() + " after " + standby);
+        }
     }
 
     /** {@return the service's directory, as an absolute path} */
