@@ -232,6 +232,15 @@ public sealed class Region
         return (long) LONG.getAndAdd((ByteBuffer) buffer, offset, delta);
     }
 
+    public long getAndSetLong(int offset, long value) {
+        return (long) LONG.getAndSet((ByteBuffer) buffer, offset, value);
+    }
+
+    /** For atomics on narrower numbers, whose handles would slow every start if they were linked here. */
+    final ByteBuffer buffer() {
+        return buffer;
+    }
+
     public long getAndBitwiseOrLong(int offset, long bits) {
         return (long) LONG.getAndBitwiseOr((ByteBuffer) buffer, offset, bits);
     }

@@ -49,7 +49,8 @@ final class Ranks implements AutoCloseable {
     /** Reports the first task to fail, and not another that is left waiting for it. */
     static void awaitAll(List<? extends Future<?>> tasks) {
         Await.until("the background tasks end", () -> {
-            List<? extends Future<?>> done = tasks.stream().filter(Future::isDone).toList();
+            List<? extends Future<?>> done =
+                    tasks.stream().filter(Future::isDone).toList();
             done.forEach(Ranks::result);
             return done.size() == tasks.size();
         });

@@ -2,6 +2,7 @@ package io.pigeonhole.window;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pigeonhole.Elements;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.Sender;
 import io.pigeonhole.testing.Await;
@@ -99,6 +100,7 @@ final class Peer implements AutoCloseable {
                 case "count" -> count(Integer.parseInt(words[1]));
                 case "notify" -> putThenNotify(Path.of(words[1]), Integer.parseInt(words[2]));
                 case "flag" -> putThenFlag(Integer.parseInt(words[1]));
+                case "accumulate" -> accumulate(Integer.parseInt(words[1]));
                 case "hammer" -> hammer();
                 default -> throw new IllegalArgumentException(words[0]);
             };
@@ -138,6 +140,20 @@ final class Peer implements AutoCloseable {
             return tickets;
         }
 
+        /** Waits for the flag at 0, then adds 1 to a number of each type from byte 8, and sums what it swaps out at 32. */
+        private long accumulate(int times) {
+            window.awaitFlag(0, 1, Await.PATIENCE);
+            long swapped = 0;
+            for (int i = 0; i < times; i++) {
+                window.accumulate(8, Elements.of(new long[] {1}));
+                window.accumulate(16, Elements.of(new double[] {1}));
+                window.accumulate(24, Elements.of(new int[] {1}));
+                window.accumulate(28, Elements.of(new float[] {1}));
+                swapped += window.getAndSetLong(32, i);
+            }
+            return swapped;
+        }
+
         /** Fills block after block with its number plus one, and announces each by a message with that tag. */
         private String putThenNotify(Path mailboxPath, int blocks) {
             try (Mailbox mailbox = Mailbox.open(mailboxPath);
@@ -157,8 +173,7 @@ final class Peer implements AutoCloseable {
             long[] block = new long[BLOCK_LONGS];
             for (long i = 1; i <= blocks; i++) {
                 Arrays.fill(block, i);
-                window.put(i * BLOCK_LONGS * Long.BYTES, block, 0, BLOCK_LONGS);
-                window.putLongRelease(0, i);
+                window.putThenFlag(i * BLOCK_LONGS * Long.BYTES, Elements.of(block), 0, i);
             }
             return "ok";
         }

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import io.pigeonhole.Elements;
 import io.pigeonhole.testing.Await;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -216,6 +217,7 @@ class WindowAccessTest {
         long[] longs = new long[32];
         double[] doubles = new double[32];
         ByteBuffer buffer = ByteBuffer.allocateDirect(256);
+        Elements floats = Elements.of(new float[8]);
         long least = Long.MAX_VALUE;
         for (int round = 0; round < 5; round++) { // linking and compiling allocate now and then
             long before = threads.getCurrentThreadAllocatedBytes();
@@ -228,6 +230,10 @@ class WindowAccessTest {
                 peer.get(i, longs, 0, i / 8);
                 peer.put(i, doubles, 0, i / 8);
                 peer.get(i, doubles, 0, i / 8);
+                peer.putThenFlag(i, floats, 512, i);
+                peer.getAndSetLong(520, peer.awaitFlag(512, i, Await.PATIENCE));
+                peer.accumulate(i & ~3, floats);
+                peer.get(i, floats);
                 peer.putLongRelease(0, peer.getLongAcquire(8));
                 peer.compareAndSetLong(0, 0, peer.getAndAddLong(8, 1));
             }
@@ -248,6 +254,13 @@ class WindowAccessTest {
                 () -> window.get(at, ByteBuffer.allocate(8), 0, 8),
                 () -> window.get(at, new long[1], 0, 1),
                 () -> window.get(at, new double[1], 0, 1),
+                () -> window.put(at, Elements.of(new int[] {1, 1})),
+                () -> window.get(at, Elements.of(new float[2])),
+                () -> window.putThenFlag(at, Elements.of(ones), 0, 1),
+                () -> window.putThenFlag(0, Elements.of(ones), at, 1),
+                () -> window.awaitFlag(at, 1, Await.PATIENCE),
+                () -> window.getAndSetLong(at, 1),
+                () -> window.accumulate(at, Elements.of(new int[] {1, 1})),
                 () -> window.view(at, 8),
                 () -> window.putLongRelease(at, 1),
                 () -> window.getLongAcquire(at),

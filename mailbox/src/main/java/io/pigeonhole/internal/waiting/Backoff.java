@@ -30,9 +30,9 @@ public final class Backoff {
         return Math.max(0, TimeUnit.NANOSECONDS.convert(duration));
     }
 
-    public static void checkInterrupt(Watched watched) {
+    public static void checkInterrupt(Object subject) {
         if (Thread.currentThread().isInterrupted()) {
-            throw new MailboxException("interrupted while waiting on " + watched);
+            throw new MailboxException("interrupted while waiting on " + subject);
         }
     }
 
@@ -64,7 +64,7 @@ public final class Backoff {
         if (waited >= timeout) {
             return false;
         }
-        nap(waited, MIN_RETRY_NANOS);
+        nap(waited, timeout, MIN_RETRY_NANOS);
         return true;
     }
 
@@ -76,19 +76,24 @@ public final class Backoff {
             watched.patrol();
             patrolAt = now + PATROL_NANOS;
         }
+        return pause(waited, timeout, watched);
+    }
+
+    /** As {@link #pauseOn}, for a wait that any thread may make, on something that needs no patrol. */
+    public static boolean pause(long waited, long timeout, Object subject) {
         if (waited >= timeout) {
             return false;
         }
-        checkInterrupt(watched);
+        checkInterrupt(subject);
         if (waited < SPIN_NANOS) {
             Thread.onSpinWait();
         } else {
-            nap(waited, 0);
+            nap(waited, timeout, 0);
         }
         return true;
     }
 
-    private void nap(long waited, long atLeast) {
+    private static void nap(long waited, long timeout, long atLeast) {
         LockSupport.parkNanos(Math.min(Math.min(Math.max(atLeast, waited / 8), MAX_NAP_NANOS), timeout - waited));
     }
 

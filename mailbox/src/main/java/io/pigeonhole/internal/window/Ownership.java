@@ -10,6 +10,7 @@ import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
+import io.pigeonhole.layout.Region;
 import io.pigeonhole.layout.WindowState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -120,7 +121,7 @@ public final class Ownership implements AutoCloseable {
     }
 
     private OpenWindow expose(WindowState state, long byteSize) throws IOException {
-        Segment[] segments = Segment.map(MappedFile.at(files.data), byteSize);
+        Region[] segments = Segments.map(MappedFile.at(files.data), byteSize);
         long inode = FileId.inodeOf(files.data);
         files.shareLikeData();
         // Seeded by the system: JVMs that start together must not draw the same id. A version-4 UUID is never 0.

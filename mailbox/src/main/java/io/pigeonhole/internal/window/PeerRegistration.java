@@ -56,7 +56,7 @@ public final class PeerRegistration extends Registration {
                 throw new MailboxException(files.data + " is not the file that " + files.state.getFileName()
                         + " describes: one was replaced or damaged; have the owner close it and register it again");
             }
-            OpenWindow window = new OpenWindow(files.data, byteSize, Segment.map(data, byteSize), this);
+            OpenWindow window = new OpenWindow(files.data, byteSize, Segments.map(data, byteSize), this);
             Patrol.add(this);
             attached = true;
             return window;
