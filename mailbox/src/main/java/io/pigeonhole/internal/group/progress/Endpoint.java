@@ -1,37 +1,153 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Group;
+import io.pigeonhole.internal.group.matching.Inbox;
+import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
+import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Outcome;
+import io.pigeonhole.window.Window;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
 
-/** A rank's sends, receives and barriers: it checks the arguments, starts the operation and, if asked, waits. */
+/**
+ * A rank's sends, receives and barriers in one group: it checks the arguments, starts the operation and, if asked,
+ * waits.
+ *
+ * <p>It is also all that a collective needs to know of its group, whether that was joined or split: {@link #rank},
+ * {@link #size}, {@link #file} and {@link #hold}; and {@link #await} with {@link #wake}, to wait on shared words. Every
+ * rank that it takes or gives is a rank of this group.
+ */
 public final class Endpoint {
     private static final long LEAVE_NANOS = 5_000_000_000L;
 
     public final int rank;
     public final int size;
+    public final Completions completions;
+    public final Outbox outbox;
+    public final Barrier barrier;
+
+    /** These two are shared with the joined group, in whose ranks they count. */
     public final Progress progress;
+
     public final RankResources resources;
 
+    private final Context context;
+    private final Inbox inbox;
+
     /** No callback may wait, so at most one blocking call is under way. */
-    private final Operation blocking = new Operation(null, new Outcome(), null);
+    private final Operation blocking;
 
     /** A collective's transfer depends on every rank: its partner may have given up on account of a third. */
     private final BooleanSupplier doneOrDoomed;
 
-    private boolean closed;
+    /** What a split group closes with itself. */
+    private final List<AutoCloseable> held = new ArrayList<>();
+
+    /** The open split groups of this engine. */
+    private final List<Endpoint> splits;
 
     Endpoint(RankResources resources, Limits limits) {
-        this.rank = resources.rank;
-        this.size = resources.size;
+        this(resources, new Progress(resources, limits), null, new ArrayList<>());
+    }
+
+    private Endpoint(RankResources resources, Progress progress, @Nullable Context split, List<Endpoint> splits) {
+        this.context = split == null ? progress.contexts.joined : split;
+        this.rank = context.rank;
+        this.size = context.peers.length;
+        this.completions = context.completions;
+        this.outbox = context.outbox;
+        this.inbox = context.inbox;
+        this.barrier = context.barrier;
+        this.progress = progress;
         this.resources = resources;
-        this.progress = new Progress(resources, limits);
-        this.doneOrDoomed = () -> blocking.getAsBoolean() || progress.barrier.isNextDoomed();
+        this.splits = splits;
+        this.blocking = new Operation(completions, null, new Outcome(), null);
+        this.doneOrDoomed = () -> blocking.getAsBoolean() || barrier.isNextDoomed();
+    }
+
+    /** The lowest context that this rank could give a new group. The members take the highest of theirs. */
+    public int unusedContext() {
+        return progress.contexts.unusedId;
+    }
+
+    /**
+     * This rank's end of a new group. No member may use it before all have made theirs.
+     *
+     * @param members ranks of this group, this one among them, in their new order
+     */
+    public Endpoint split(int contextId, int[] members) {
+        progress.enter();
+        try {
+            Context added = progress.contexts.add(context, contextId, members);
+            Endpoint endpoint = new Endpoint(resources, progress, added, splits);
+            splits.add(endpoint);
+            return endpoint;
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /**
+     * Names a file of this rank in this group. No other rank or group has the same name, so the others must be told
+     * it. It is removed, at the latest, with the joined group's files.
+     */
+    public Path file(String suffix) {
+        GroupDirectory directory = resources.directory;
+        return directory.file(directory.self, context.id == 0 ? suffix : "split-" + context.id + "." + suffix);
+    }
+
+    /** Closes a resource with this group. */
+    public <T extends AutoCloseable> T hold(T resource) {
+        if (context.id == 0) {
+            return resources.hold(resource);
+        }
+        held.add(resource);
+        return resource;
+    }
+
+    /** Closes windows with this group. */
+    public void holdWindows(List<Window> windows) {
+        releaseClosedWindows();
+        windows.forEach(this::hold);
+    }
+
+    /** A closed window has mappings for as long as it is held. */
+    public void releaseClosedWindows() {
+        resources.releaseClosedWindows();
+        held.removeIf(resource -> resource instanceof Window window && window.isClosed());
+    }
+
+    /**
+     * Makes progress in all of this rank's groups until the condition holds, or returns false when the time is up. A
+     * condition that no frame makes true must be a {@link SharedCondition}.
+     */
+    public boolean await(BooleanSupplier condition, long timeoutNanos) {
+        progress.enter();
+        try {
+            return progress.await(context, condition, timeoutNanos);
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /** Ends the sleep of a rank that waits on a {@link SharedCondition}. */
+    public void wake(int other) {
+        progress.enter();
+        try {
+            outbox.wake(other);
+        } finally {
+            progress.exit();
+        }
     }
 
     public void checkAndSend(int destination, int tag, Object src, int offset, int length, Delivery mode) {
@@ -49,7 +165,7 @@ public final class Endpoint {
 
     public void send(int destination, int tag, Object src, int offset, int length, Delivery mode) {
         if (mode.completion() != Envelope.BUFFERED
-                || !progress.outbox.trySend(destination, mode.high(), tag, src, offset, length)) {
+                || !outbox.trySend(destination, mode.high(), tag, src, offset, length)) {
             startSend(blocking, destination, tag, src, offset, length, mode);
             awaitBlocking().orThrow();
         }
@@ -62,33 +178,33 @@ public final class Endpoint {
     }
 
     public void startSend(Operation send, int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        if (progress.outbox.isShortOfCredit(destination, mode.high(), length)) {
+        if (outbox.isShortOfCredit(destination, mode.high(), length)) {
             progress.pollHighPriority();
         }
         send.describe(destination, tag, src, offset, length);
         send.mode = mode;
-        progress.outbox.start(send);
+        outbox.start(send);
     }
 
     public void startReceive(Operation receive, int source, int tag, Object dst, int offset, int capacity) {
-        if (progress.inbox.hasUnexpected()) {
+        if (inbox.hasUnexpected()) {
             progress.pollHighPriority();
         }
-        if (source == Group.ANY_SOURCE && progress.inbox.hasLossToReport()) {
+        if (source == Group.ANY_SOURCE && inbox.hasLossToReport()) {
             do {
                 progress.drain();
-            } while (progress.outbox.flush() > 0);
+            } while (progress.contexts.flush() > 0);
         }
         receive.describe(source, tag, dst, offset, capacity);
-        progress.inbox.start(receive);
+        inbox.start(receive);
     }
 
     /** Takes back an operation of which no other rank knows yet. */
     public boolean withdraw(Operation operation) {
         if (operation.stage == Operation.Stage.POSTED) {
-            progress.inbox.withdraw(operation);
+            inbox.withdraw(operation);
         } else if (operation.stage == Operation.Stage.QUEUED) {
-            progress.outbox.withdraw(operation);
+            outbox.withdraw(operation);
         } else {
             return false;
         }
@@ -96,14 +212,14 @@ public final class Endpoint {
     }
 
     public boolean awaitBarrier(long timeoutNanos) {
-        if (!progress.barrier.isPending()) {
+        if (!barrier.isPending()) {
             throw new IllegalStateException("this rank has not arrived at a barrier; call arrive() first");
         }
-        if (!progress.await(progress.barrier, timeoutNanos)) {
+        if (!await(barrier, timeoutNanos)) {
             return false;
         }
         progress.drain(); // first, so that the barrier can be awaited again if this throws
-        progress.barrier.depart();
+        barrier.depart();
         return true;
     }
 
@@ -140,25 +256,53 @@ public final class Endpoint {
     }
 
     public void checkOpen() {
-        if (closed) {
-            throw new IllegalStateException(resources + " is closed");
+        if (context.closed) {
+            throw new IllegalStateException(this + " is closed");
         }
     }
 
     public void checkMayWait() {
         checkOpen();
-        if (progress.completions.isInCallback()) {
+        if (progress.contexts.callbacks.isRunning()) {
             throw new IllegalStateException("a callback may not wait, test or poke; start a request instead");
         }
     }
 
+    /** Closing the joined group closes those that were split from it. */
     public void close() {
-        if (!closed) {
-            closed = true;
-            try (resources) {
-                progress.leave(LEAVE_NANOS);
-            }
+        if (context.closed) {
+            return;
         }
+        progress.enter();
+        try {
+            if (context.id == 0) {
+                closeJoined();
+            } else {
+                context.close();
+                splits.remove(this);
+                context.sayGoodbye();
+                progress.contexts.forgetClosed();
+                CloseHelper.closeAll(held);
+            }
+        } finally {
+            progress.exit();
+        }
+    }
+
+    private void closeJoined() {
+        context.closed = true;
+        try (resources) {
+            for (int i = 0; i < splits.size(); i++) {
+                splits.get(i).context.close();
+                splits.get(i).held.forEach(resources::hold);
+            }
+            progress.leave(LEAVE_NANOS);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return context.id == 0 ? resources.toString() : "rank " + rank + " of a group split off by " + resources;
     }
 
     /** Closes the group when a call cannot be left half done, and keeps the cause in front. */
@@ -173,9 +317,9 @@ public final class Endpoint {
     private Outcome awaitBlocking() {
         boolean collective = blocking.tag == Envelope.COLLECTIVE_TAG;
         try {
-            progress.await(collective ? doneOrDoomed : blocking, Progress.FOREVER);
+            await(collective ? doneOrDoomed : blocking, Progress.FOREVER);
             if (collective) {
-                progress.barrier.checkNextIsPossible();
+                barrier.checkNextIsPossible();
             }
             return blocking.outcome;
         } catch (RuntimeException | Error e) {
@@ -183,7 +327,7 @@ public final class Endpoint {
                 return blocking.outcome; // the failure was a later frame's, which stays for the next call
             }
             boolean bufferIsFree = withdraw(blocking) || (collective && blocking.getAsBoolean());
-            if (!bufferIsFree || (collective && !progress.barrier.isNextDoomed())) {
+            if (!bufferIsFree || (collective && !barrier.isNextDoomed())) {
                 abandon(e);
             }
             throw e;

@@ -3,36 +3,30 @@ package io.pigeonhole.internal.group.progress;
 import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
-import io.pigeonhole.internal.group.matching.Inbox;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Envelope;
-import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.message.RootAccess;
 import java.nio.channels.Selector;
 
-/** One of this rank's two mailboxes. It passes each frame to the part of the group that it is meant for. */
+/** One of this rank's two mailboxes. It passes each frame to the group that it is meant for. */
 final class FrameDispatcher implements MessageHandler {
 
     private final Receiver receiver;
     private final boolean high;
     private final Peer[] bySlot;
-    private final Inbox inbox;
-    private final Outbox outbox;
-    private final Barrier barrier;
+    private final Contexts contexts;
     private boolean departure;
 
-    FrameDispatcher(RankResources.Side side, Peer[] peers, Inbox inbox, Outbox outbox, Barrier barrier) {
+    FrameDispatcher(RankResources.Side side, Contexts contexts) {
         this.receiver = side.receiver;
         this.high = side.high;
-        this.bySlot = new Peer[peers.length];
-        for (Peer peer : peers) {
+        this.contexts = contexts;
+        this.bySlot = new Peer[side.slotOfRank.length];
+        for (Peer peer : contexts.joined.peers) {
             bySlot[side.slotOfRank[peer.rank]] = peer;
         }
-        this.inbox = inbox;
-        this.outbox = outbox;
-        this.barrier = barrier;
     }
 
     int poll(int limit) {
@@ -61,36 +55,33 @@ final class FrameDispatcher implements MessageHandler {
 
     @Override
     public void onMessage(Message frame) {
-        Peer peer = bySlot[frame.slot()];
-        if (peer.lost || peer.fate == Peer.Fate.GARBLED) {
+        Peer sender = bySlot[frame.slot()];
+        if (sender.isIgnored()) {
             return;
         }
-        peer.heard = true;
-        boolean valid = switch (frame.tag()) {
-            case Envelope.WHOLE -> inbox.onWhole(peer.connection(high), frame);
-            case Envelope.OFFER -> inbox.onOffer(peer.connection(high), frame);
-            case Envelope.PART -> inbox.onPart(peer.connection(high), frame);
-            default -> high && frame.length() == Envelope.SIGNAL_BYTES && onSignal(peer, frame);
-        };
-        if (!valid) {
-            seal(peer, Peer.Fate.GARBLED);
+        sender.heard = true;
+        int label = frame.tag();
+        int id = Envelope.context(label);
+        if (id == 0) {
+            deliver(contexts.joined, sender, label, frame);
+            return;
+        }
+        Context context = contexts.find(id);
+        Peer peer = context == null ? null : context.peerFor(sender);
+        if (context != null && peer != null) {
+            if (!context.closed && !peer.isIgnored()) {
+                deliver(context, peer, Envelope.kind(label), frame);
+            }
+        } else if (context != null || id >= contexts.unusedId) { // any other group has been closed here
+            seal(sender, Peer.Fate.GARBLED);
         }
     }
 
-    private boolean onSignal(Peer peer, Message frame) {
-        long first = frame.getLong(Envelope.FIRST);
-        long second = frame.getLong(Envelope.SECOND);
-        return switch (frame.tag()) {
-            case Envelope.ACCEPT -> outbox.onAccept(peer, first);
-            case Envelope.ACK -> outbox.onAck(peer, first);
-            case Envelope.CREDIT -> outbox.onCredit(peer, first, second);
-            case Envelope.ARRIVE -> barrier.onArrive(peer, first, second);
-            case Envelope.LEAVE -> {
-                seal(peer, Peer.Fate.LEFT);
-                yield true;
-            }
-            default -> false;
-        };
+    private void deliver(Context context, Peer peer, int kind, Message frame) {
+        Peer.Fate fate = context.onFrame(peer, high, kind, frame);
+        if (fate != null) {
+            seal(peer, fate);
+        }
     }
 
     private void seal(Peer peer, Peer.Fate fate) {

@@ -2,19 +2,17 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
-import io.pigeonhole.internal.group.matching.Inbox;
 import io.pigeonhole.internal.group.membership.RankResources;
-import io.pigeonhole.internal.group.transport.Completions;
-import io.pigeonhole.internal.group.transport.Envelope;
-import io.pigeonhole.internal.group.transport.Outbox;
+import io.pigeonhole.internal.group.transport.Callbacks;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** The engine: it moves frames in and out, notices lost ranks, runs callbacks, and waits. */
+/** The engine of all of a rank's groups: it moves frames in and out, notices lost ranks, runs callbacks, and waits. */
 public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
 
@@ -23,13 +21,10 @@ public final class Progress {
     private static final long MAX_NAP_NANOS = MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
 
-    public final Completions completions = new Completions();
-    public final Outbox outbox;
-    final Inbox inbox;
-    public final Barrier barrier;
+    final Contexts contexts;
 
+    private final Callbacks callbacks;
     private final int self;
-    private final Peer[] peers;
     private final FrameDispatcher high;
     private final FrameDispatcher normal;
     private final Selector selector;
@@ -43,55 +38,97 @@ public final class Progress {
     /** Whether anything has happened since the clock was last read. */
     private boolean busy;
 
+    private @Nullable Background background;
+
+    /** The group whose call is waiting, or null if it is the background thread that waits. */
+    private @Nullable Context waiter;
+
     Progress(RankResources resources, Limits limits) {
         this.self = resources.rank;
-        this.peers = resources.peers();
         this.selector = resources.selector;
-        this.outbox = new Outbox(self, peers, completions, limits.sendTokens());
-        this.inbox = new Inbox(peers, outbox, completions, limits.unexpectedBytes());
-        this.barrier = new Barrier(self, peers, outbox);
-        this.high = new FrameDispatcher(resources.high, peers, inbox, outbox, barrier);
-        this.normal = new FrameDispatcher(resources.normal, peers, inbox, outbox, barrier);
-        this.policy = new SpinPolicy(peers.length, Runtime.getRuntime().availableProcessors());
+        this.contexts = new Contexts(resources, limits);
+        this.callbacks = contexts.callbacks;
+        this.high = new FrameDispatcher(resources.high, contexts);
+        this.normal = new FrameDispatcher(resources.normal, contexts);
+        this.policy = new SpinPolicy(resources.size, Runtime.getRuntime().availableProcessors());
+    }
+
+    void startBackground() {
+        background = new Background(this, selector, self);
+        background.start();
+    }
+
+    /**
+     * Keeps the background thread, if there is one, away until {@link #exit}. These two surround every use of a peer,
+     * an operation, an inbox or an outbox. They may nest.
+     */
+    public void enter() {
+        if (background != null) {
+            background.enter();
+        }
+    }
+
+    public void exit() {
+        if (background != null) {
+            background.exit();
+        }
     }
 
     /** Does all that can be done without waiting, and returns how much that was. */
     public int poke() {
-        return chores(System.nanoTime(), Integer.MAX_VALUE, true, () -> false);
+        enter();
+        try {
+            return chores(System.nanoTime(), Integer.MAX_VALUE, true) + callbacks.run(() -> false);
+        } finally {
+            exit();
+        }
     }
 
     /** Takes in signals and urgent messages, so that what starts next sees fresh credit and is passed by them. */
     void pollHighPriority() {
         high.poll(Integer.MAX_VALUE);
-        if (outbox.hasBacklog()) {
-            outbox.flush();
-        }
+        contexts.flush();
     }
 
     public void drain() {
-        high.drain();
-        normal.drain();
+        enter();
+        try {
+            high.drain();
+            normal.drain();
+        } finally {
+            exit();
+        }
     }
 
     /** Makes progress until the condition holds, or returns false when the time is up. */
-    public boolean await(BooleanSupplier condition, long timeoutNanos) {
+    boolean await(@Nullable Context context, BooleanSupplier condition, long timeoutNanos) {
         if (condition.getAsBoolean()) {
             return true;
         }
+        waiter = context;
         policy.onWait();
         return spin(condition) || awaitSlowly(condition, timeoutNanos);
     }
 
-    /** Tells the other ranks that this one is closing, after the signals that it owes them. */
+    /** Makes progress, without running callbacks, until the owner wants the engine back. */
+    void runInBackground(BooleanSupplier wanted) {
+        chores(System.nanoTime(), Integer.MAX_VALUE, true);
+        await(null, wanted, FOREVER);
+    }
+
+    /** Says goodbye in the joined group, which ends the split ones too. So what is owed in those goes first. */
     void leave(long patienceNanos) {
-        for (Peer peer : peers) {
-            if (peer.rank != self) {
-                outbox.reserveSignals(peer.rank);
-                outbox.signal(peer.rank, Envelope.LEAVE, 0, 0);
-            }
+        if (background != null) {
+            background.stop();
         }
         Backoff backoff = new Backoff().begin(patienceNanos);
-        while (outbox.hasUnsentSignals() && backoff.retry()) {
+        flushSignals(backoff, false);
+        contexts.joined.sayGoodbye();
+        flushSignals(backoff, true);
+    }
+
+    private void flushSignals(Backoff backoff, boolean countingJoined) {
+        while (contexts.hasUnsentSignals(countingJoined) && backoff.retry()) {
             pollHighPriority();
             checkPeers(System.nanoTime(), true);
         }
@@ -102,18 +139,16 @@ public final class Progress {
      * where the next receive can copy it directly.
      */
     private boolean spin(BooleanSupplier condition) {
-        while (++turns % TURNS_PER_CLOCK != 0 && !completions.hasDue()) {
+        boolean shared = condition instanceof SharedCondition || waiter == null;
+        while (++turns % TURNS_PER_CLOCK != 0 && !(callbacks.hasDue() && waiter != null)) {
             int work = high.poll(1);
             if (work == 0) {
                 work = normal.poll(1);
             }
-            if (outbox.hasBacklog()) {
-                work += outbox.flush();
-            }
-            if (work != 0) {
-                if (condition.getAsBoolean()) {
-                    return true;
-                }
+            work += contexts.flush();
+            if ((work != 0 || shared) && condition.getAsBoolean()) {
+                return true;
+            } else if (work != 0) {
                 busy = true;
             } else if (!policy.isSpinning()) {
                 return false;
@@ -130,12 +165,9 @@ public final class Progress {
         for (long now = start; ; now = System.nanoTime()) {
             long waited = now - start;
             boolean last = waited >= timeoutNanos;
-            busy |= chores(
-                            now,
-                            last ? Integer.MAX_VALUE : 1,
-                            last || waited >= MILLISECOND || completions.outstanding() > 0,
-                            condition)
-                    != 0;
+            boolean mayProbe = last || waited >= MILLISECOND || contexts.hasOutstanding();
+            busy |= chores(now, last ? Integer.MAX_VALUE : 1, mayProbe) != 0;
+            busy |= runCallbacks(condition) != 0;
             if (condition.getAsBoolean()) {
                 return true;
             }
@@ -149,6 +181,12 @@ public final class Progress {
                 busy = false;
                 busyAt = now;
             } else if (!policy.isSpinning() || now - busyAt >= SPIN_NANOS) {
+                if (condition instanceof SharedCondition words) {
+                    words.announceSleep();
+                    if (words.getAsBoolean()) {
+                        return true;
+                    }
+                }
                 policy.onSleep();
                 sleep(now - busyAt, timeoutNanos - waited);
                 continue;
@@ -160,35 +198,55 @@ public final class Progress {
     }
 
     /** Probing allocates a little, so a short wait with nothing else outstanding goes without. */
-    private int chores(long now, int normalLimit, boolean mayProbe, BooleanSupplier waitIsOver) {
+    private int chores(long now, int normalLimit, boolean mayProbe) {
         int work = high.poll(Integer.MAX_VALUE) + normal.poll(normalLimit);
-        work += inbox.takeOffersAside() + outbox.flush() + checkPeers(now, mayProbe);
-        return work + completions.runCallbacks(waitIsOver);
+        return work + contexts.takeOffersAside() + contexts.flush() + checkPeers(now, mayProbe);
+    }
+
+    private int runCallbacks(BooleanSupplier waitIsOver) {
+        Context context = waiter;
+        if (context == null) {
+            return 0;
+        }
+        int count = callbacks.run(waitIsOver);
+        if (context.closed && !waitIsOver.getAsBoolean()) {
+            throw new IllegalStateException("a callback closed the group on which rank " + self + " was waiting");
+        }
+        return count;
     }
 
     private int checkPeers(long now, boolean mayProbe) {
         boolean departure = high.takeDeparture() || normal.takeDeparture();
         if (departure || (mayProbe && now - checkPeersAt >= 0)) {
             checkPeersAt = now + Backoff.PATROL_NANOS;
-            inbox.retryOffers();
-            for (Peer peer : peers) {
+            for (Peer peer : contexts.joined.peers) {
                 boolean suspect = peer.rank != self && peer.fate == null && (departure || !peer.heard);
                 peer.heard = false;
                 if (suspect && !peer.high.sender.hasReceiver()) {
                     peer.fate = Peer.Fate.DIED; // unless its LEAVE is still in the mailbox
                 }
             }
-            return markLostPeers();
+            int count = 0;
+            for (Context context : contexts.all) {
+                context.inbox.retryOffers();
+                count += markLostPeers(context);
+            }
+            contexts.forgetClosed();
+            return count;
         }
         return 0;
     }
 
-    private int markLostPeers() {
+    /** A rank that is lost to the joined group is lost to every other, in the same way. */
+    private int markLostPeers(Context context) {
         int count = 0;
-        for (Peer peer : peers) {
+        for (Peer peer : context.peers) {
+            if (peer.fate == null && peer.joined.lost) {
+                peer.fate = peer.joined.fate;
+            }
             if (peer.fate != null && !peer.lost) {
                 drain();
-                inbox.onLost(peer);
+                context.inbox.onLost(peer);
                 count++;
             }
         }
@@ -197,7 +255,7 @@ public final class Progress {
 
     /** No bell rings when a full slot has room again, so a rank with a backlog looks again soon. */
     private void sleep(long idleNanos, long leftNanos) {
-        long nanos = outbox.hasBacklog() ? Math.min(leftNanos, idleNanos / 8) : leftNanos;
+        long nanos = contexts.hasBacklog() ? Math.min(leftNanos, idleNanos / 8) : leftNanos;
         if (nanos < MAX_NAP_NANOS) {
             LockSupport.parkNanos(Math.max(1, nanos));
             return;

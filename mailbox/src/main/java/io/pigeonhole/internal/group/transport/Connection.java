@@ -13,6 +13,7 @@ public final class Connection {
     public final Sender sender;
     public final int fullCredit;
     final int maxWhole;
+    private final int context;
 
     /** Sends that wait for room, in order. Accepted offers join them at the back. */
     final Chain<Operation> sends = new Chain<>();
@@ -34,7 +35,8 @@ public final class Connection {
 
     public int returnable;
 
-    Connection(int rank, boolean high, Sender sender, int fullCredit) {
+    Connection(int context, int rank, boolean high, Sender sender, int fullCredit) {
+        this.context = context;
         this.rank = rank;
         this.high = high;
         this.sender = sender;
@@ -49,7 +51,7 @@ public final class Connection {
 
     /** Each of these writes one frame, or returns false if there is no room. */
     boolean tryWhole(int tag, int ticket, Object src, int offset, int length) {
-        try (Claim claim = sender.tryClaim(Envelope.WHOLE, Envelope.BODY + length)) {
+        try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.WHOLE), Envelope.BODY + length)) {
             if (claim == null) {
                 return false;
             }
@@ -62,7 +64,7 @@ public final class Connection {
     }
 
     boolean tryOffer(int tag, int ticket, int length) {
-        Claim claim = sender.tryClaim(Envelope.OFFER, Envelope.OFFER_BYTES);
+        Claim claim = sender.tryClaim(Envelope.label(context, Envelope.OFFER), Envelope.OFFER_BYTES);
         if (claim != null) {
             claim.putInt(Envelope.TAG, tag).putInt(Envelope.TICKET, ticket).putInt(Envelope.LENGTH, length);
             claim.commit(Envelope.OFFER_BYTES);
@@ -73,7 +75,7 @@ public final class Connection {
     /** A part is an eighth of the slot, so that both ranks copy at once. */
     boolean tryPart(Operation send) {
         int length = Math.min(send.length - send.sent, sender.maxMessageBytes() / 2);
-        try (Claim claim = sender.tryClaim(Envelope.PART, length)) {
+        try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.PART), length)) {
             if (claim == null) {
                 return false;
             }
@@ -85,7 +87,7 @@ public final class Connection {
     }
 
     boolean trySignal(int kind, long first, long second) {
-        Claim claim = sender.tryClaim(kind, Envelope.SIGNAL_BYTES);
+        Claim claim = sender.tryClaim(Envelope.label(context, kind), Envelope.SIGNAL_BYTES);
         if (claim != null) {
             claim.putLong(Envelope.FIRST, first).putLong(Envelope.SECOND, second);
             claim.commit(Envelope.SIGNAL_BYTES);

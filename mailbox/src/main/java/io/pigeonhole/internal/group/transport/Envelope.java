@@ -1,7 +1,9 @@
 package io.pigeonhole.internal.group.transport;
 
+import io.pigeonhole.Sender;
+
 /**
- * What ranks write in each other's mailboxes. The mailbox's tag is the kind, and the payload is:
+ * What ranks write in each other's mailboxes. The mailbox's tag is the label, and the payload is:
  *
  * <pre>
  *            0         4         8         12        16
@@ -11,11 +13,12 @@ package io.pigeonhole.internal.group.transport;
  *   PART     | the next bytes of the oldest accepted offer ...
  *   a signal | first             | second            |
  *
+ *   a label:  context:20 kind:4
  *   a ticket: token:30 completion:2
  * </pre>
  */
 public final class Envelope {
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     public static final int HELLO = 1;
     public static final int WHOLE = 2;
@@ -36,6 +39,9 @@ public final class Envelope {
 
     /** The sender is closing its group. */
     public static final int LEAVE = 9;
+
+    /** Says nothing, but ends a sleep: the sender has changed a shared word that the receiver waits on. */
+    public static final int WAKE = 10;
 
     public static final int HELLO_VERSION = 0;
     public static final int HELLO_RANK = HELLO_VERSION + Integer.BYTES;
@@ -60,8 +66,23 @@ public final class Envelope {
     public static final int COLLECTIVE_TAG = -2;
 
     private static final int COMPLETION_BITS = 2;
+    private static final int KIND_BITS = 4;
+
+    public static final int MAX_CONTEXT = Sender.MAX_TAG >>> KIND_BITS;
 
     private Envelope() {}
+
+    public static int label(int context, int kind) {
+        return context << KIND_BITS | kind;
+    }
+
+    public static int context(int label) {
+        return label >>> KIND_BITS;
+    }
+
+    public static int kind(int label) {
+        return label & ((1 << KIND_BITS) - 1);
+    }
 
     public static int ticket(int token, int completion) {
         return token << COMPLETION_BITS | completion;

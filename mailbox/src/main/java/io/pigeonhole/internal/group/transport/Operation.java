@@ -20,6 +20,7 @@ public final class Operation implements BooleanSupplier {
     public final @Nullable Request request;
 
     final @Nullable Runnable callback;
+    final Completions completions;
 
     public Stage stage = Stage.IDLE;
 
@@ -42,7 +43,8 @@ public final class Operation implements BooleanSupplier {
 
     public long sequence;
 
-    public Operation(@Nullable Request request, Outcome outcome, @Nullable Runnable callback) {
+    public Operation(Completions completions, @Nullable Request request, Outcome outcome, @Nullable Runnable callback) {
+        this.completions = completions;
         this.outcome = outcome;
         this.callback = callback;
         this.request = request;

@@ -88,6 +88,16 @@ public final class Outbox {
         completions.withdrawn(send);
     }
 
+    /** Writes no more of any send. Signals still go. */
+    public void dropSends() {
+        for (int token = 0; token < byToken.size(); token++) {
+            Operation send = byToken.set(token, null);
+            if (send != null) {
+                send.link.unlink();
+            }
+        }
+    }
+
     /** Comes before a step that may signal a rank once or twice, while that step can still fail without a trace. */
     public void reserveSignals(int rank) {
         if (hasBacklog()) {
@@ -102,6 +112,13 @@ public final class Outbox {
         if (!peer.lost && (!connection.signals.isEmpty() || !connection.trySignal(kind, first, second))) {
             connection.signals.add(kind, first, second);
             addToBacklog(connection);
+        }
+    }
+
+    /** A rank whose slot is full has frames to read, and so needs no waking. */
+    public void wake(int rank) {
+        if (!peers[rank].lost) {
+            peers[rank].high.trySignal(Envelope.WAKE, 0, 0);
         }
     }
 

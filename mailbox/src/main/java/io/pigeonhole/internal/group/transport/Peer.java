@@ -5,11 +5,14 @@ import io.pigeonhole.group.RankLostException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What this rank knows of another, or of itself. */
+/** What this rank knows of another in one group, or of itself. */
 public final class Peer {
     public final int rank;
     public final Connection normal;
     public final Connection high;
+
+    /** The same process as a rank of the group that was joined. */
+    public final Peer joined;
 
     /** Whether a frame has come since the last check of the peers, which then need not ask if it is alive. */
     public boolean heard;
@@ -21,12 +24,26 @@ public final class Peer {
 
     public Peer(int rank, int size, Sender normal, Sender high) {
         this.rank = rank;
-        this.normal = new Connection(rank, false, normal, Sizes.credit(size));
-        this.high = new Connection(rank, true, high, Sizes.credit(size));
+        this.joined = this;
+        this.normal = new Connection(0, rank, false, normal, Sizes.credit(size));
+        this.high = new Connection(0, rank, true, high, Sizes.credit(size));
+    }
+
+    /** A rank of a split group, which is reached through the slots of the joined group. */
+    public Peer(int rank, Peer joined, int context) {
+        this.rank = rank;
+        this.joined = joined;
+        this.normal = new Connection(context, rank, false, joined.normal.sender, joined.normal.fullCredit);
+        this.high = new Connection(context, rank, true, joined.high.sender, joined.high.fullCredit);
     }
 
     public Connection connection(boolean isHigh) {
         return isHigh ? high : normal;
+    }
+
+    /** Whether its frames are dropped. */
+    public boolean isIgnored() {
+        return lost || fate == Fate.GARBLED;
     }
 
     public RankLostException loss() {
