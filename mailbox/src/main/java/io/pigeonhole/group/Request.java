@@ -40,7 +40,7 @@ public final class Request {
     Request(Endpoint endpoint, @Nullable Callback callback) {
         this.endpoint = endpoint;
         this.operation =
-                new Operation(this, status.outcome, callback == null ? null : () -> callback.onFinished(this, status));
+                new Operation(endpoint.completions, this, status.outcome, callback == null ? null : () -> callback.onFinished(this, status));
     }
 
     /**
@@ -109,7 +109,7 @@ public final class Request {
             error = e;
         }
         operation.link.unlink();
-        endpoint.progress.completions.finish(operation, endpoint.rank, 0, count, error);
+        endpoint.completions.finish(operation, endpoint.rank, 0, count, error);
         return started();
     }
 
@@ -192,7 +192,7 @@ public final class Request {
         endpoint.checkSend(destination, tag, src, offset, length);
         Objects.requireNonNull(mode, "mode");
         checkMayStart();
-        if (endpoint.progress.outbox.tokensLeft() == 0) {
+        if (endpoint.outbox.tokensLeft() == 0) {
             throw new MailboxBusyException("rank " + endpoint.rank + " has no send token left; wait for a send to"
                     + " finish, or join with more by GroupOptions.withSendTokens");
         }
@@ -211,7 +211,7 @@ public final class Request {
     }
 
     private Request started() {
-        endpoint.progress.completions.started(operation);
+        endpoint.completions.started(operation);
         return this;
     }
 
@@ -219,7 +219,7 @@ public final class Request {
         checkStarted();
         if (!isDone()) {
             endpoint.checkMayWait();
-            if (!endpoint.progress.await(operation, timeoutNanos)) {
+            if (!endpoint.await(operation, timeoutNanos)) {
                 throw new MailboxTimeoutException(
                         operation + " has not finished after " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms");
             }

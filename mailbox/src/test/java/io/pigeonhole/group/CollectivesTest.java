@@ -153,7 +153,7 @@ class CollectivesTest {
     @Test
     void aRankThatDiesHalfwayThroughArrivingLeavesNobodyWaitingForTheRoot() {
         Endpoint dying = ranks.get(2).endpoint;
-        dying.progress.outbox.signal(0, Envelope.ARRIVE, Signature.of(Signature.BROADCAST, 1, 1), 0);
+        dying.outbox.signal(0, Envelope.ARRIVE, Signature.of(Signature.BROADCAST, 1, 1), 0);
         dying.resources.close();
         ranks.forget(2);
         ranks.each(group -> {

@@ -50,7 +50,7 @@ class MishapsTest extends PairFixture {
         for (int tag = 0; tag < 100; tag++) {
             alice.send(1, tag, NOTHING, 0, 0);
         }
-        alice.endpoint.progress.barrier.arrive(Signature.of(Signature.REDUCE_LONG, Reduction.SUM, 1), 1);
+        alice.endpoint.barrier.arrive(Signature.of(Signature.REDUCE_LONG, Reduction.SUM, 1), 1);
         assertEquals(3, bob.allReduce(2L, Reduction.SUM));
         assertTrue(bob.request().startReceive(0, 99, NOTHING, 0, 0).isDone());
     }

@@ -34,7 +34,7 @@ public final class Collectives {
 
     public Collectives(Endpoint endpoint) {
         this.endpoint = endpoint;
-        this.barrier = endpoint.progress.barrier;
+        this.barrier = endpoint.barrier;
     }
 
     public void broadcast(int root, Object memory, int offset, int length) {
@@ -99,7 +99,7 @@ public final class Collectives {
             set.forEach(Window::close);
             meet(Signature.BARRIER, 0);
             set.discardOwn();
-            endpoint.resources.releaseClosedWindows();
+            endpoint.releaseClosedWindows();
         } catch (RuntimeException | Error e) {
             giveUp(e);
             throw e;

@@ -1,7 +1,6 @@
 package io.pigeonhole.internal.group.collectives;
 
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.internal.group.membership.GroupDirectory;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.internal.group.transport.Bytes;
@@ -26,10 +25,9 @@ final class WindowExchange {
     private @Nullable RuntimeException failure;
 
     WindowExchange(Collectives collectives, Endpoint endpoint, int attempt, int serial) {
-        GroupDirectory directory = endpoint.resources.directory;
         this.collectives = collectives;
         this.endpoint = endpoint;
-        this.file = directory.file(directory.self, "window-" + attempt);
+        this.file = endpoint.file("window-" + attempt);
         this.result = new WindowSet(collectives, serial, file, opened);
     }
 
@@ -42,7 +40,7 @@ final class WindowExchange {
                 failure = e;
             }
             exchange(own);
-            endpoint.resources.holdWindows(opened);
+            endpoint.holdWindows(opened);
             return result;
         } catch (RuntimeException | Error e) {
             try (Window unused = own) {
@@ -64,7 +62,7 @@ final class WindowExchange {
         agree(Signature.ALLOCATE_WINDOWS, ownHandle.length, "allocate its window");
         for (int rank = 0; rank < endpoint.size; rank++) {
             boolean mine = rank == endpoint.rank;
-            byte[] handle = mine ? ownHandle : new byte[(int) endpoint.progress.barrier.valueOf(rank)];
+            byte[] handle = mine ? ownHandle : new byte[(int) endpoint.barrier.valueOf(rank)];
             collectives.spread(rank, handle, 0, handle.length);
             try {
                 opened.add(
@@ -85,7 +83,7 @@ final class WindowExchange {
             throw failure;
         }
         for (int rank = 0; rank < endpoint.size; rank++) {
-            long value = endpoint.progress.barrier.valueOf(rank);
+            long value = endpoint.barrier.valueOf(rank);
             if (value < 0 || value > MAX_HANDLE_BYTES) {
                 throw new MailboxException("rank " + rank + " could not " + step + "; its own error says why");
             }

@@ -53,9 +53,9 @@ public final class Startup {
         long start = System.nanoTime();
         rendezvous.findRanks(timeoutNanos);
         Endpoint endpoint = new Endpoint(resources, limits);
-        endpoint.progress.barrier.arrive(Signature.BARRIER, 0);
+        endpoint.barrier.arrive(Signature.BARRIER, 0);
         if (!endpoint.awaitBarrier(timeoutNanos - (System.nanoTime() - start))) {
-            throw rendezvous.timeout(endpoint.progress.barrier.missing());
+            throw rendezvous.timeout(endpoint.barrier.missing());
         }
         return endpoint;
     }
