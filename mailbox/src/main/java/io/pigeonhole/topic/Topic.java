@@ -9,7 +9,7 @@ import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
-import io.pigeonhole.internal.topic.SeatChooser;
+import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
 import io.pigeonhole.internal.topic.TopicDirectory;
 import io.pigeonhole.internal.topic.TopicFiles;
@@ -79,6 +79,31 @@ public final class Topic implements AutoCloseable {
      */
     public static Topic open(Path directory, TopicOptions options) {
         return new Topic(new TopicDirectory(directory).open(options.stated));
+    }
+
+    /**
+     * As {@link #open(String)}, but creates no topic, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open topic, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such topic; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Topic openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no topic. It accepts whatever options the topic has.
+     *
+     * @param directory the topic's own directory
+     * @return the open topic, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such topic; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Topic openExisting(Path directory) {
+        return new Topic(new TopicDirectory(directory).openExisting());
     }
 
     /**
@@ -170,7 +195,7 @@ public final class Topic implements AutoCloseable {
     public Subscriber subscriber(SubscriberOptions options) {
         Subscriber subscriber = trySubscriber(options);
         if (subscriber == null) {
-            throw SeatChooser.nameTaken(
+            throw SubscriptionChooser.nameTaken(
                     files, options.name, "close it, use another name, or stand by with subscriber(options, Duration)");
         }
         return subscriber;
@@ -212,7 +237,7 @@ public final class Topic implements AutoCloseable {
         synchronized (guards) {
             Names.checkPeerName("subscriber", name);
             guards.checkOpen();
-            try (SeatChooser chooser = new SeatChooser(files, name)) {
+            try (SubscriptionChooser chooser = new SubscriptionChooser(files, name)) {
                 return chooser.removeCursor();
             }
         }
@@ -268,8 +293,8 @@ public final class Topic implements AutoCloseable {
                         "create the topic with TopicOptions.withLatest, or choose another delivery",
                         Map.of());
             }
-            try (SeatChooser chooser = new SeatChooser(files, options.name)) {
-                SubscriberAttachment attachment = chooser.tryTake(options.seatKind(), options.start == Start.OLDEST);
+            try (SubscriptionChooser chooser = new SubscriptionChooser(files, options.name)) {
+                SubscriberAttachment attachment = chooser.tryTake(options.tableKind(), options.start == Start.OLDEST);
                 if (attachment == null) {
                     return null;
                 }
