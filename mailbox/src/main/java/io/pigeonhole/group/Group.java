@@ -211,7 +211,7 @@ public final class Group implements AutoCloseable {
 
     /** {@return how many more non-blocking sends may be outstanding} */
     public int sendTokens() {
-        return progress.outbox.tokensLeft();
+        return endpoint.outbox.tokensLeft();
     }
 
     /**
@@ -233,10 +233,10 @@ public final class Group implements AutoCloseable {
      */
     public @Nullable Request testAny() {
         endpoint.checkMayWait();
-        if (!progress.completions.hasFinished()) {
+        if (!endpoint.completions.hasFinished()) {
             progress.poke();
         }
-        return progress.completions.reap();
+        return endpoint.completions.reap();
     }
 
     /**
@@ -247,8 +247,8 @@ public final class Group implements AutoCloseable {
      */
     public @Nullable Request awaitAny(Duration timeout) {
         endpoint.checkMayWait();
-        progress.await(progress.completions.anyFinished, Backoff.nanos(timeout));
-        return progress.completions.reap();
+        endpoint.await(endpoint.completions.anyFinished, Backoff.nanos(timeout));
+        return endpoint.completions.reap();
     }
 
     /**
@@ -290,7 +290,7 @@ public final class Group implements AutoCloseable {
      */
     public void arrive() {
         endpoint.checkOpen();
-        progress.barrier.arrive(Signature.BARRIER, 0);
+        endpoint.barrier.arrive(Signature.BARRIER, 0);
     }
 
     /**
