@@ -39,8 +39,11 @@ public final class Request {
 
     Request(Endpoint endpoint, @Nullable Callback callback) {
         this.endpoint = endpoint;
-        this.operation =
-                new Operation(endpoint.completions, this, status.outcome, callback == null ? null : () -> callback.onFinished(this, status));
+        this.operation = new Operation(
+                endpoint.completions,
+                this,
+                status.outcome,
+                callback == null ? null : () -> callback.onFinished(this, status));
     }
 
     /**
