@@ -47,7 +47,7 @@ abstract sealed class CollectiveCalls permits Group {
      */
     public void arrive() {
         endpoint.checkOpen();
-        endpoint.progress.barrier.arrive(Signature.BARRIER, 0);
+        endpoint.barrier.arrive(Signature.BARRIER, 0);
     }
 
     /**

@@ -201,7 +201,7 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
 
     /** {@return how many more non-blocking sends may be outstanding} */
     public int sendTokens() {
-        return progress.outbox.tokensLeft();
+        return endpoint.outbox.tokensLeft();
     }
 
     /**
@@ -223,10 +223,10 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
      */
     public @Nullable Request testAny() {
         endpoint.checkMayWait();
-        if (!progress.completions.hasFinished()) {
+        if (!endpoint.completions.hasFinished()) {
             progress.poke();
         }
-        return progress.completions.reap();
+        return endpoint.completions.reap();
     }
 
     /**
@@ -237,8 +237,8 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
      */
     public @Nullable Request awaitAny(Duration timeout) {
         endpoint.checkMayWait();
-        progress.await(progress.completions.anyFinished, Backoff.nanos(timeout));
-        return progress.completions.reap();
+        endpoint.await(endpoint.completions.anyFinished, Backoff.nanos(timeout));
+        return endpoint.completions.reap();
     }
 
     /**
