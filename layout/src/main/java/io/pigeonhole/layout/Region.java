@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The layouts on the fast paths extend it, which spares each access one dependent load.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // a finally block would add only bytecodes, which count against inlining
-public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState, SubscriberTable, Signals, SlotState, TopicSignals {
+public sealed class Region
+        permits Cell, CellState, Mark, Ring, SubscriberState, SubscriberTable, Signals, SlotState, TopicSignals {
     private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, LITTLE_ENDIAN);
 
     /** Declared as such so that the JIT knows its type. */
@@ -37,6 +38,7 @@ public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState,
 
     private final long address;
     private final int capacity;
+    private CheckedArrays.@Nullable Views typedViews;
 
     /** Takes over a direct, writable buffer, whose position, limit and order nobody else will change. */
     public Region(ByteBuffer buffer) {
@@ -169,8 +171,24 @@ public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState,
 
     /** Copies from a raw source, with no check of either range. */
     final void putRaw(int offset, @Nullable Object base, long from, int length) {
-        Raw.copy(base, from, address + offset, length);
+        Raw.copy(base, from, null, address + offset, length);
         Reference.reachabilityFence(this);
+    }
+
+    /** Copies into an array, with no check of either range. */
+    final void getRaw(int offset, Object base, long to, int length) {
+        Raw.copy(null, address + offset, base, to, length);
+        Reference.reachabilityFence(this);
+    }
+
+    /** Made on first use. Threads may race to make them, as they are immutable. */
+    final CheckedArrays.Views typedViews() {
+        CheckedArrays.Views views = typedViews;
+        if (views == null) {
+            views = new CheckedArrays.Views(view(0, capacity));
+            typedViews = views;
+        }
+        return views;
     }
 
     /** Copies from another region. */
@@ -187,6 +205,11 @@ public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState,
     /** The index of the word at an offset. Like that of any ordered or atomic access, it must be a multiple of 8. */
     static int word(int offset) {
         return offset >>> 3;
+    }
+
+    /** Adds to a count that has one writer, and so needs no atomic instruction. */
+    final void addToWord(int word, long delta) {
+        putWord(word, getWord(word) + delta);
     }
 
     public long getLongAcquire(int offset) {
@@ -207,6 +230,15 @@ public sealed class Region permits Cell, CellState, Mark, Ring, SubscriberState,
 
     public long getAndAddLong(int offset, long delta) {
         return (long) LONG.getAndAdd((ByteBuffer) buffer, offset, delta);
+    }
+
+    public long getAndSetLong(int offset, long value) {
+        return (long) LONG.getAndSet((ByteBuffer) buffer, offset, value);
+    }
+
+    /** For atomics on narrower numbers, whose handles would slow every start if they were linked here. */
+    final ByteBuffer buffer() {
+        return buffer;
     }
 
     public long getAndBitwiseOrLong(int offset, long bits) {
