@@ -161,7 +161,7 @@ static void abort_claim(pigeonhole_memory *end, struct claim claim)
 int pigeonhole_is_handled(pigeonhole_sender *sender, int64_t position)
 {
     REQUIRE(sender);
-    if (position < 0 || (uint64_t)position > sender->writer.position) {
+    if (position <= 0 || (uint64_t)position > sender->writer.position) {
         return FAIL(PIGEONHOLE_BAD_ARGUMENT,
                     "the position must be one that a send returned, up to %" PRIu64 ", not %" PRId64,
                     sender->writer.position, position);

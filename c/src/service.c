@@ -1,6 +1,5 @@
 #include "service.h"
 
-#include "locks.h"
 #include "sizes.h"
 #include "sweep.h"
 
@@ -34,20 +33,8 @@ static bool is_spent(const struct directory *directory)
     return true; /* no caller outlives a reboot */
 }
 
-static void evict_peers(const struct directory *directory)
-{
-    ph_evict_lead(directory);
-    for (uint32_t i = 0; i < directory->geometry.sizes.peers; i++) {
-        word *epoch = &cell_at(directory, i).entry->epoch;
-        uint64_t found = load_acquire(epoch);
-        if (ph_is_alive(directory, role_of(i), found) > 0) {
-            compare_and_set(epoch, found, epoch_after(found));
-        }
-    }
-}
-
 const struct kind ph_service_kind = {"service", "cells",      "PIGEONCL", measure,
-                                     describe,  is_cell_used, is_spent,   evict_peers};
+                                     describe,  is_cell_used, is_spent,   ph_evict_lead};
 
 int pigeonhole_service_open(const char *where, const pigeonhole_service_options *options, pigeonhole_service **service)
 {
