@@ -1,8 +1,12 @@
 package io.pigeonhole;
 
+import static io.pigeonhole.internal.message.PayloadWriter.copy;
 import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
+import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.internal.message.SendChecks;
+import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.BatchWriter;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
@@ -21,16 +25,26 @@ import org.agrona.DirectBuffer;
  * }
  * }</pre>
  */
-public final class Batch extends PayloadWriter implements AutoCloseable {
+public final class Batch implements AutoCloseable {
     private final SendSteps sender;
     private final BatchWriter writer;
+    private final CloseGuard guard;
+    private final Ring ring;
+    private final ByteBuffer ringForAgrona;
+    private final ClaimOwner owner;
+    private final Claim claim;
+    private boolean open;
     private int messagesLeft;
     private int bytesLeft;
 
     Batch(SendSteps sender, BatchWriter writer) {
-        super(sender.guard, sender.ring);
         this.sender = sender;
         this.writer = writer;
+        this.guard = sender.guard;
+        this.ring = sender.ring;
+        this.ringForAgrona = sender.ringForAgrona;
+        this.owner = new Owner();
+        this.claim = new Claim(owner, ring);
     }
 
     /** Returns whether the slot had room. */
@@ -58,7 +72,7 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
         checkRange(src, offset, length);
         int at = take(tag, length);
         try {
-            return writer.commit(tag, copy(at, src, offset, length), length);
+            return writer.commit(tag, copy(ring, at, src, offset, length, owner), length);
         } catch (StackOverflowError e) {
             open = false;
             guard.abandoned = guard.busy;
@@ -83,7 +97,7 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
         checkRange(src, offset, length);
         int at = take(tag, length);
         try {
-            return writer.commit(tag, copy(at, src, offset, length), length);
+            return writer.commit(tag, copy(ring, at, src, offset, length, owner), length);
         } catch (StackOverflowError e) {
             open = false;
             guard.abandoned = guard.busy;
@@ -108,7 +122,7 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
         checkRange(src, offset, length);
         int at = take(tag, length);
         try {
-            return writer.commit(tag, copy(at, src, offset, length), length);
+            return writer.commit(tag, copy(ringForAgrona, at, src, offset, length, owner), length);
         } catch (StackOverflowError e) {
             open = false;
             guard.abandoned = guard.busy;
@@ -152,7 +166,7 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
     /** Drops all of the batch's messages, and any open claim, unless the batch has been committed. */
     @Override
     public void close() {
-        if (open) {
+        if (open && !guard.abandoned) {
             claim.close();
             open = false;
             try {
@@ -186,7 +200,7 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
 
     private IllegalStateException notReady() {
         return new IllegalStateException(
-                open
+                open && !guard.abandoned
                         ? "the batch has an open claim; commit or close the claim first"
                         : "the batch has been committed or closed; call tryBatch again");
     }
@@ -199,13 +213,20 @@ public final class Batch extends PayloadWriter implements AutoCloseable {
                                 + (length < 0 ? "" : "; open it with a larger maxBytes"));
     }
 
-    @Override
-    long commit(int tag, int length, int claimedLength) {
-        return writer.commit(tag, length, claimedLength);
-    }
+    private final class Owner implements ClaimOwner {
+        @Override
+        public long commit(int tag, int length, int claimedLength) {
+            return writer.commit(tag, length, claimedLength);
+        }
 
-    @Override
-    void abort(int claimedLength) {
-        writer.skip(claimedLength);
+        @Override
+        public void abort(int claimedLength) {
+            writer.skip(claimedLength);
+        }
+
+        @Override
+        public CloseGuard heldGuard() {
+            return guard;
+        }
     }
 }

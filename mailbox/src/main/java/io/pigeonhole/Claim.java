@@ -1,6 +1,7 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -20,33 +21,25 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Claim implements AutoCloseable {
-    /** What a claim was taken from: a sender, a batch, or another shape's writer. */
-    abstract static class Owner {
-        /** The guard that another shape holds while its claim is open. A field, as a call could overflow. */
-        @Nullable
-        CloseGuard held;
-
-        abstract long commit(int tag, int length, int claimedLength);
-
-        abstract void abort(int claimedLength);
-
-        /** Words the limit and its option, for a claim whose size its user did not choose. */
-        String limit() {
-            return "";
-        }
-    }
-
     private static final int ENDED = -1;
 
-    private final Owner owner;
+    /** Ended by an Error. It counts as open, so that a batch refuses more with no further test. */
+    private static final int CUT_SHORT = -2;
+
+    private final ClaimOwner owner;
+
+    /** The guard that is held while the claim is open. A field, as a call to fetch it could overflow the stack. */
+    private final @Nullable CloseGuard held;
+
     private final Region memory;
     private final ByteBuffer slotBuffer;
     private int tag;
     private int start;
     private int capacity = ENDED;
 
-    Claim(Owner owner, Region memory) {
+    Claim(ClaimOwner owner, Region memory) {
         this.owner = owner;
+        this.held = owner.heldGuard();
         this.memory = memory;
         this.slotBuffer = memory.view(0, memory.capacity());
     }
@@ -69,7 +62,7 @@ public final class Claim implements AutoCloseable {
      * @throws IllegalStateException if the claim has been committed or closed
      */
     public int capacity() {
-        if (capacity == ENDED) {
+        if (capacity < 0) {
             throw new IllegalStateException("the claim has been committed or closed; take a new one, as by tryClaim");
         }
         return capacity;
@@ -239,11 +232,9 @@ public final class Claim implements AutoCloseable {
         try {
             return owner.commit(tag, length, claimed);
         } catch (Error e) {
-            if (owner.held != null) { // first, as the other test may load a class
-                owner.held.abandoned = owner.held.busy;
-            } else if (owner instanceof PayloadWriter writer) {
-                writer.open = false;
-                writer.guard.abandoned = writer.guard.busy;
+            if (held != null) {
+                capacity = CUT_SHORT;
+                held.abandoned = held.busy;
             }
             throw e;
         }
@@ -253,16 +244,14 @@ public final class Claim implements AutoCloseable {
     @Override
     public void close() {
         int claimed = capacity;
-        if (claimed != ENDED) {
+        if (claimed >= 0) {
             capacity = ENDED;
             try {
                 owner.abort(claimed);
             } catch (Error e) {
-                if (owner.held != null) { // first, as the other test may load a class
-                    owner.held.abandoned = owner.held.busy;
-                } else if (owner instanceof PayloadWriter writer) {
-                    writer.open = false;
-                    writer.guard.abandoned = writer.guard.busy;
+                if (held != null) {
+                    capacity = CUT_SHORT;
+                    held.abandoned = held.busy;
                 }
                 throw e;
             }

@@ -34,24 +34,7 @@ final class PackageAccess implements RootAccess {
 
     @Override
     public Claim newClaim(ClaimOwner owner, Region memory) {
-        Claim.Owner lent = new Claim.Owner() {
-            @Override
-            long commit(int tag, int length, int claimedLength) {
-                return owner.commit(tag, length, claimedLength);
-            }
-
-            @Override
-            void abort(int claimedLength) {
-                owner.abort(claimedLength);
-            }
-
-            @Override
-            String limit() {
-                return owner.limit();
-            }
-        };
-        lent.held = owner.heldGuard();
-        return new Claim(lent, memory);
+        return new Claim(owner, memory);
     }
 
     @Override

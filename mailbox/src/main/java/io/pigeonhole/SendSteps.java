@@ -3,13 +3,16 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotLimits;
+import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.BatchWriter;
 import io.pigeonhole.protocol.GlobalFlag;
 import io.pigeonhole.protocol.SlotWriter;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -17,19 +20,24 @@ import org.jspecify.annotations.Nullable;
  * The steps of a send: reserve room, copy, publish, and tell the receiver. {@link Sender} puts them together, and
  * extends this class so that a send pays no load for the division.
  */
-abstract class SendSteps extends PayloadWriter {
+abstract class SendSteps {
     static final int NO_ROOM = SlotWriter.FULL;
 
     private static final String WHEN_BUSY =
             " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first";
 
+    final CloseGuard guard;
     final SenderAttachment attachment;
+    final Ring ring;
+    final ByteBuffer ringForAgrona;
     final SlotWriter writer;
     final SlotState state;
     private final GlobalFlag flag;
     private final long bit;
     final long epoch;
     final int maxMessageBytes;
+    final ClaimOwner owner;
+    final Claim claim;
     final Batch batch;
     final Backoff wait = new Backoff();
 
@@ -37,14 +45,18 @@ abstract class SendSteps extends PayloadWriter {
     boolean retrying;
 
     SendSteps(SenderAttachment attachment) {
-        super(new CloseGuard(attachment, WHEN_BUSY), attachment.ring);
+        this.guard = new CloseGuard(attachment, WHEN_BUSY);
         this.attachment = attachment;
+        this.ring = attachment.ring;
+        this.ringForAgrona = ring.view(0, ring.capacity());
         this.state = attachment.state;
         this.writer = new SlotWriter(ring, state, attachment.start);
         this.flag = new GlobalFlag(attachment.files.signals);
         this.bit = Signals.bitOf(attachment.slot);
         this.epoch = attachment.epoch;
         this.maxMessageBytes = ring.maxMessageBytes();
+        this.owner = new Owner();
+        this.claim = new Claim(owner, ring);
         this.batch = new Batch(this, new BatchWriter(writer, ring));
     }
 
@@ -151,19 +163,6 @@ abstract class SendSteps extends PayloadWriter {
         return end(writer.publish(tag, length));
     }
 
-    @Override
-    long commit(int tag, int length, int claimedLength) {
-        guard.adopt();
-        return end(writer.commit(tag, length, claimedLength));
-    }
-
-    @Override
-    void abort(int claimedLength) {
-        guard.adopt();
-        writer.abort(claimedLength);
-        end(0);
-    }
-
     /** Tells the receiver of what was published, and leaves the guard. */
     final long end(long position) {
         try {
@@ -180,6 +179,26 @@ abstract class SendSteps extends PayloadWriter {
         if (!state.isHeldBy(epoch)) {
             guard.checkOpen();
             throw attachment.lost();
+        }
+    }
+
+    private final class Owner implements ClaimOwner {
+        @Override
+        public long commit(int tag, int length, int claimedLength) {
+            guard.adopt();
+            return end(writer.commit(tag, length, claimedLength));
+        }
+
+        @Override
+        public void abort(int claimedLength) {
+            guard.adopt();
+            writer.abort(claimedLength);
+            end(0);
+        }
+
+        @Override
+        public CloseGuard heldGuard() {
+            return guard;
         }
     }
 }

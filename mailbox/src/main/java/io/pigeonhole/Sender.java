@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import static io.pigeonhole.internal.message.PayloadWriter.copy;
 import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
 import io.pigeonhole.internal.mailbox.SenderAttachment;
@@ -48,7 +49,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
         try {
-            return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+            return at == NO_ROOM ? FULL : publish(tag, copy(ring, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -72,7 +73,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
         try {
-            return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+            return at == NO_ROOM ? FULL : publish(tag, copy(ring, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -96,7 +97,7 @@ public final class Sender extends SendSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
         try {
-            return at == NO_ROOM ? FULL : publish(tag, copy(at, src, offset, length));
+            return at == NO_ROOM ? FULL : publish(tag, copy(ringForAgrona, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;

@@ -1,5 +1,6 @@
 package io.pigeonhole.call;
 
+import static io.pigeonhole.internal.message.PayloadWriter.copy;
 import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
 import io.pigeonhole.Claim;
@@ -9,7 +10,6 @@ import io.pigeonhole.Sender;
 import io.pigeonhole.internal.call.CallerAttachment;
 import io.pigeonhole.internal.call.Room;
 import io.pigeonhole.internal.liveness.CloseGuard;
-import io.pigeonhole.layout.PayloadCopy;
 import java.nio.ByteBuffer;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -110,15 +110,9 @@ public final class Caller implements AutoCloseable {
      */
     public void start(int tag, byte[] src, int offset, int length) {
         checkRange(src, offset, length);
-        guard.enter();
+        Room room = exchange.begin(tag, length);
         try {
-            Room room = exchange.begin(tag, length);
-            PayloadCopy.copy(room.memory, exchange.offsetIn(room, length), src, offset, length);
-            exchange.send(room, tag, length);
-            guard.exit();
-        } catch (RuntimeException e) {
-            guard.exit();
-            throw e;
+            exchange.send(room, tag, copy(room.memory, exchange.offsetIn(room, length), src, offset, length, claim));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -138,15 +132,9 @@ public final class Caller implements AutoCloseable {
      */
     public void start(int tag, ByteBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        guard.enter();
+        Room room = exchange.begin(tag, length);
         try {
-            Room room = exchange.begin(tag, length);
-            PayloadCopy.copy(room.memory, exchange.offsetIn(room, length), src, offset, length);
-            exchange.send(room, tag, length);
-            guard.exit();
-        } catch (RuntimeException e) {
-            guard.exit();
-            throw e;
+            exchange.send(room, tag, copy(room.memory, exchange.offsetIn(room, length), src, offset, length, claim));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -166,15 +154,9 @@ public final class Caller implements AutoCloseable {
      */
     public void start(int tag, DirectBuffer src, int offset, int length) {
         checkRange(src, offset, length);
-        guard.enter();
+        Room room = exchange.begin(tag, length);
         try {
-            Room room = exchange.begin(tag, length);
-            src.getBytes(offset, room.buffer, exchange.offsetIn(room, length), length);
-            exchange.send(room, tag, length);
-            guard.exit();
-        } catch (RuntimeException e) {
-            guard.exit();
-            throw e;
+            exchange.send(room, tag, copy(room.buffer, exchange.offsetIn(room, length), src, offset, length, claim));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;

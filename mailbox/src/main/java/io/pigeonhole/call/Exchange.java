@@ -67,31 +67,47 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
                 this, " has an open claim, or is in use by another thread; give each thread a caller of its own");
     }
 
-    /** Checks a new request, and returns the room in which to write it. */
+    /** Checks a new request, and returns the room in which to write it. It stays inside the guard until {@link #send}. */
     Room begin(int tag, int length) {
-        SendChecks.checkTag(tag);
-        if (length < 0 || length > maxMessageBytes || phase != IDLE) {
-            throw refusal(length);
+        guard.enter();
+        try {
+            SendChecks.checkTag(tag);
+            if (length < 0 || length > maxMessageBytes || phase != IDLE) {
+                throw refusal(length);
+            }
+            checkCurrent();
+            reply.close();
+            return steps.isFree() ? inCell : aside();
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
+        } catch (Error e) {
+            guard.abandoned = guard.busy;
+            throw e;
         }
-        checkCurrent();
-        reply.close();
-        return steps.isFree() ? inCell : aside();
     }
 
     int offsetIn(Room room, int length) {
         return room == inCell ? steps.requestOffset(length) : 0;
     }
 
-    /** Starts the call whose request has been written, and returns how many this caller has started. */
+    /** Starts the call whose request has been written, leaves the guard, and returns how many calls have started. */
     long send(Room room, int tag, int length) {
-        if (room == inCell) {
-            post(tag, length);
-        } else {
-            asideTag = tag;
-            asideLength = length;
-            phase = ASIDE;
+        try {
+            if (room == inCell) {
+                post(tag, length);
+            } else {
+                asideTag = tag;
+                asideLength = length;
+                phase = ASIDE;
+            }
+        } catch (RuntimeException e) {
+            guard.exit();
+            throw e;
         }
-        return ++calls;
+        long started = ++calls;
+        guard.exit();
+        return started;
     }
 
     @Nullable

@@ -24,13 +24,9 @@ final class RequestClaim implements ClaimOwner {
     }
 
     Claim open(int tag, int maxLength) {
-        guard.enter();
+        room = exchange.begin(tag, maxLength);
         try {
-            room = exchange.begin(tag, maxLength);
             return view().open(tag, exchange.offsetIn(room, maxLength), maxLength);
-        } catch (RuntimeException e) {
-            guard.exit();
-            throw e;
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -40,19 +36,12 @@ final class RequestClaim implements ClaimOwner {
     @Override
     public long commit(int tag, int length, int claimedLength) {
         guard.adopt();
-        try {
-            int from = exchange.offsetIn(room, claimedLength);
-            int to = exchange.offsetIn(room, length);
-            if (to != from) { // a frame ends where its cell does
-                PayloadCopy.copy(room.memory, to, room.buffer, from, length);
-            }
-            long calls = exchange.send(room, tag, length);
-            guard.exit();
-            return calls;
-        } catch (RuntimeException e) {
-            guard.exit();
-            throw e;
+        int from = exchange.offsetIn(room, claimedLength);
+        int to = exchange.offsetIn(room, length);
+        if (to != from) { // a frame ends where its cell does
+            PayloadCopy.copy(room.memory, to, room.buffer, from, length);
         }
+        return exchange.send(room, tag, length);
     }
 
     @Override

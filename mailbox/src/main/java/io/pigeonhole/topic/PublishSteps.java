@@ -8,7 +8,6 @@ import io.pigeonhole.internal.topic.Laggards;
 import io.pigeonhole.internal.topic.PublishLimits;
 import io.pigeonhole.internal.topic.PublisherAttachment;
 import io.pigeonhole.internal.waiting.Backoff;
-import io.pigeonhole.layout.PayloadCopy;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.TopicSignals;
 import io.pigeonhole.protocol.topic.Sleepers;
@@ -16,7 +15,6 @@ import io.pigeonhole.protocol.topic.TopicWriter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Objects;
-import org.agrona.DirectBuffer;
 
 /**
  * The steps of publishing: reserve room, copy, publish, wake the sleepers, and make room for the next message.
@@ -33,9 +31,10 @@ abstract class PublishSteps {
     final TopicWriter writer;
     final ClaimView claim;
     final int maxMessageBytes;
+    final Ring ring;
+    final ByteBuffer ringForAgrona;
+    final ClaimOwner owner;
     private final int maxTag;
-    private final Ring ring;
-    private final ByteBuffer ringForAgrona;
     private final TopicSignals signals;
     private final Sleepers sleepers;
     private final long epoch;
@@ -55,7 +54,8 @@ abstract class PublishSteps {
         this.sleepers = new Sleepers(signals);
         this.epoch = attachment.epoch;
         this.laggards = new Laggards(attachment.files);
-        this.claim = new ClaimView(new OwnClaim(), ring);
+        this.owner = new Owner();
+        this.claim = new ClaimView(owner, ring);
     }
 
     /** Returns the payload's offset, and then stays inside the guard until {@link #end}; or {@link #NO_ROOM}. */
@@ -94,28 +94,7 @@ abstract class PublishSteps {
         return at;
     }
 
-    final long copyAndPublish(int at, int tag, ByteBuffer src, int offset, int length) {
-        try {
-            PayloadCopy.copy(ring, at, src, offset, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
-        return end(writer.publish(tag, length), length);
-    }
-
-    final long copyAndPublish(int at, int tag, byte[] src, int offset, int length) {
-        PayloadCopy.copy(ring, at, src, offset, length); // unlike a buffer's memory, an array's cannot go away
-        return end(writer.publish(tag, length), length);
-    }
-
-    final long copyAndPublish(int at, int tag, DirectBuffer src, int offset, int length) {
-        try {
-            src.getBytes(offset, ringForAgrona, at, length);
-        } catch (RuntimeException | Error e) {
-            abort(length);
-            throw e;
-        }
+    final long publishReserved(int tag, int length) {
         return end(writer.publish(tag, length), length);
     }
 
@@ -160,15 +139,7 @@ abstract class PublishSteps {
         return number;
     }
 
-    private void abort(int claimedLength) {
-        guard.adopt();
-        if (signals.isHeldBy(epoch)) {
-            writer.abort(claimedLength);
-        }
-        guard.exit();
-    }
-
-    private final class OwnClaim implements ClaimOwner {
+    private final class Owner implements ClaimOwner {
         @Override
         public long commit(int tag, int length, int claimedLength) {
             guard.adopt();
@@ -177,7 +148,11 @@ abstract class PublishSteps {
 
         @Override
         public void abort(int claimedLength) {
-            PublishSteps.this.abort(claimedLength);
+            guard.adopt();
+            if (signals.isHeldBy(epoch)) {
+                writer.abort(claimedLength);
+            }
+            guard.exit();
         }
 
         @Override

@@ -1,5 +1,6 @@
 package io.pigeonhole.topic;
 
+import static io.pigeonhole.internal.message.PayloadWriter.copy;
 import static io.pigeonhole.internal.message.SendChecks.checkRange;
 
 import io.pigeonhole.Claim;
@@ -46,7 +47,7 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
         try {
-            return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+            return at == NO_ROOM ? FULL : publishReserved(tag, copy(ring, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -70,7 +71,7 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
         try {
-            return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+            return at == NO_ROOM ? FULL : publishReserved(tag, copy(ring, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -94,7 +95,7 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = tryReserve(tag, length);
         try {
-            return at == NO_ROOM ? FULL : copyAndPublish(at, tag, src, offset, length);
+            return at == NO_ROOM ? FULL : publishReserved(tag, copy(ringForAgrona, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -146,7 +147,7 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = reserve(tag, length, timeout);
         try {
-            return copyAndPublish(at, tag, src, offset, length);
+            return publishReserved(tag, copy(ring, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -172,7 +173,7 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = reserve(tag, length, timeout);
         try {
-            return copyAndPublish(at, tag, src, offset, length);
+            return publishReserved(tag, copy(ring, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
@@ -198,7 +199,7 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         checkRange(src, offset, length);
         int at = reserve(tag, length, timeout);
         try {
-            return copyAndPublish(at, tag, src, offset, length);
+            return publishReserved(tag, copy(ringForAgrona, at, src, offset, length, owner));
         } catch (Error e) {
             guard.abandoned = guard.busy;
             throw e;
