@@ -36,7 +36,7 @@ public final class Mailbox implements AutoCloseable {
 
     private Mailbox(MailboxFiles files) {
         this.files = files;
-        this.guards = new CloseGuards("the mailbox " + files, files.locks);
+        this.guards = files.guards;
     }
 
     /**
@@ -72,7 +72,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        return of(new MailboxDirectory(directory).open(options.stated));
+        return new Mailbox(new MailboxDirectory(directory).open(options.stated));
     }
 
     /**
@@ -97,7 +97,7 @@ public final class Mailbox implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Mailbox openExisting(Path directory) {
-        return of(new MailboxDirectory(directory).openExisting());
+        return new Mailbox(new MailboxDirectory(directory).openExisting());
     }
 
     /**
@@ -196,10 +196,7 @@ public final class Mailbox implements AutoCloseable {
     public Receiver receiver(ReceiverOptions options) {
         Receiver receiver = tryReceive(options);
         if (receiver == null) {
-            throw new MailboxBusyException(
-                    Reason.RECEIVER_ATTACHED,
-                    occupied() + ", and the limit is one",
-                    "close it, or stand by with receiver(Duration)");
+            throw files.occupied(Reason.RECEIVER_ATTACHED, "receiver", files.signals.receiverPid());
         }
         return receiver;
     }
@@ -229,13 +226,11 @@ public final class Mailbox implements AutoCloseable {
      */
     public Receiver receiver(ReceiverOptions options, Duration timeout) {
         try (Standby standby = Standby.forOwner(files, timeout)) {
-            do {
-                Receiver receiver = tryReceive(options);
-                if (receiver != null) {
-                    return receiver;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(occupied() + " after " + standby);
+            Receiver receiver;
+            while ((receiver = tryReceive(options)) == null) {
+                standby.awaitOwner("receiver", files.signals.receiverPid());
+            }
+            return receiver;
         }
     }
 
@@ -271,15 +266,6 @@ public final class Mailbox implements AutoCloseable {
         return files.toString();
     }
 
-    private static Mailbox of(MailboxFiles files) {
-        try {
-            return new Mailbox(files);
-        } catch (OutOfMemoryError e) {
-            files.locks.close();
-            throw e;
-        }
-    }
-
     private Sender join(String name) {
         synchronized (guards) {
             guards.checkOpen();
@@ -312,9 +298,5 @@ public final class Mailbox implements AutoCloseable {
                 throw e;
             }
         }
-    }
-
-    private String occupied() {
-        return files + " has a live receiver (pid " + files.signals.receiverPid() + ")";
     }
 }

@@ -41,7 +41,7 @@ public final class Service implements AutoCloseable {
     private Service(ServiceFiles files, long spinNanos) {
         this.files = files;
         this.spinNanos = spinNanos;
-        this.guards = new CloseGuards("the service " + files, files.locks);
+        this.guards = files.guards;
     }
 
     /**
@@ -163,10 +163,7 @@ public final class Service implements AutoCloseable {
     public Responder responder() {
         Responder responder = tryRespond();
         if (responder == null) {
-            throw new MailboxBusyException(
-                    Reason.RESPONDER_ATTACHED,
-                    occupied() + ", and the limit is one",
-                    "close it, or stand by with responder(Duration)");
+            throw files.occupied(Reason.RESPONDER_ATTACHED, "responder", files.signals.receiverPid());
         }
         return responder;
     }
@@ -182,13 +179,11 @@ public final class Service implements AutoCloseable {
      */
     public Responder responder(Duration timeout) {
         try (Standby standby = Standby.forOwner(files, timeout)) {
-            do {
-                Responder responder = tryRespond();
-                if (responder != null) {
-                    return responder;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(occupied() + " after " + standby);
+            Responder responder;
+            while ((responder = tryRespond()) == null) {
+                standby.awaitOwner("responder", files.signals.receiverPid());
+            }
+            return responder;
         }
     }
 
@@ -229,9 +224,5 @@ public final class Service implements AutoCloseable {
                 throw e;
             }
         }
-    }
-
-    private String occupied() {
-        return files + " has a live responder (pid " + files.signals.receiverPid() + ")";
     }
 }

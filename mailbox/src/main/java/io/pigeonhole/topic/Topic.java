@@ -40,7 +40,7 @@ public final class Topic implements AutoCloseable {
 
     private Topic(TopicFiles files) {
         this.files = files;
-        this.guards = new CloseGuards("the topic " + files, files.locks);
+        this.guards = files.guards;
     }
 
     /**
@@ -142,10 +142,7 @@ public final class Topic implements AutoCloseable {
     public Publisher publisher() {
         Publisher publisher = tryPublisher();
         if (publisher == null) {
-            throw new MailboxBusyException(
-                    Reason.PUBLISHER_ATTACHED,
-                    occupied() + ", and the limit is one",
-                    "close it, or stand by with publisher(Duration)");
+            throw files.occupied(Reason.PUBLISHER_ATTACHED, "publisher", files.memory.signals.publisherPid());
         }
         return publisher;
     }
@@ -161,13 +158,11 @@ public final class Topic implements AutoCloseable {
      */
     public Publisher publisher(Duration timeout) {
         try (Standby standby = Standby.forOwner(files, timeout)) {
-            do {
-                Publisher publisher = tryPublisher();
-                if (publisher != null) {
-                    return publisher;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(occupied() + " after " + standby);
+            Publisher publisher;
+            while ((publisher = tryPublisher()) == null) {
+                standby.awaitOwner("publisher", files.memory.signals.publisherPid());
+            }
+            return publisher;
         }
     }
 
@@ -214,14 +209,11 @@ public final class Topic implements AutoCloseable {
      */
     public Subscriber subscriber(SubscriberOptions options, Duration timeout) {
         try (Standby standby = Standby.forName(files, options.name, timeout)) {
-            do {
-                Subscriber subscriber = trySubscriber(options);
-                if (subscriber != null) {
-                    return subscriber;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(
-                    files + " still has a live subscriber named '" + options.name + "' after " + standby);
+            Subscriber subscriber;
+            while ((subscriber = trySubscriber(options)) == null) {
+                standby.awaitName("subscriber");
+            }
+            return subscriber;
         }
     }
 
@@ -278,9 +270,14 @@ public final class Topic implements AutoCloseable {
             if (attachment == null) {
                 return null;
             }
-            Publisher publisher = new Publisher(attachment);
-            guards.add(publisher.guard);
-            return publisher;
+            try {
+                Publisher publisher = new Publisher(attachment);
+                guards.add(publisher.guard);
+                return publisher;
+            } catch (RuntimeException | Error e) {
+                attachment.release();
+                throw e;
+            }
         }
     }
 
@@ -300,14 +297,15 @@ public final class Topic implements AutoCloseable {
                 if (attachment == null) {
                     return null;
                 }
+                try {
                 Subscriber subscriber = new Subscriber(attachment, options);
                 guards.add(subscriber.guard);
                 return subscriber;
+            } catch (RuntimeException | Error e) {
+                attachment.release();
+                throw e;
+            }
             }
         }
-    }
-
-    private String occupied() {
-        return files + " has a live publisher (pid " + files.memory.signals.publisherPid() + ")";
     }
 }

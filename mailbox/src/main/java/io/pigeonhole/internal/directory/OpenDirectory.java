@@ -1,8 +1,11 @@
 package io.pigeonhole.internal.directory;
 
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.PathStamp;
+import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
@@ -16,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class OpenDirectory implements Watched {
     public final Directory<?, ?> directory;
     public final LockFile locks;
+
+    /** Closing them closes the peers that came from this object, and then the locks. */
+    public final CloseGuards guards;
+
     protected final DataFile<?> data;
     private final PathStamp pathStamp;
     private final File file;
@@ -26,6 +33,7 @@ public abstract class OpenDirectory implements Watched {
         this.directory = directory;
         this.data = data;
         this.locks = locks;
+        this.guards = new CloseGuards("the " + directory.kind.noun + " " + directory.path, locks);
         this.pathStamp = new PathStamp(directory.path);
         this.file = directory.file.toFile();
         this.abandonments = data.header().abandonmentsAcquire();
@@ -38,6 +46,18 @@ public abstract class OpenDirectory implements Watched {
     /** Returns null if the role has a live owner. */
     public @Nullable OwnerLock tryOwn(int role) throws IOException {
         return OwnerLock.tryTake(locks, LockBytes.owner(role));
+    }
+
+    /** The error for a second receiver, responder or publisher. The method that stands by has the role's name. */
+    public MailboxBusyException occupied(Reason reason, String role, long pid) {
+        return new MailboxBusyException(
+                reason,
+                describeOwner(role, pid) + ", and the limit is one",
+                "close it, or stand by with " + role + "(Duration)");
+    }
+
+    String describeOwner(String role, long pid) {
+        return this + " has a live " + role + " (pid " + pid + ")";
     }
 
     /** Shows that the role's owner is alive, in an epoch that is yet to be published. */

@@ -1,5 +1,6 @@
 package io.pigeonhole.internal.directory;
 
+import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.LockBytes;
@@ -30,12 +31,19 @@ public final class Standby implements AutoCloseable {
         return new Standby(files, name, timeout);
     }
 
-    /** Pauses before the next attempt, or returns false if the time is up. */
-    public boolean pause() {
-        if (shown == null) {
-            show();
+    /** Pauses before the next attempt at the place of this role and process, or throws if the time is up. */
+    public void awaitOwner(String role, long pid) {
+        if (!pause()) {
+            throw new MailboxTimeoutException(files.describeOwner(role, pid) + " after " + wait);
         }
-        return wait.pauseOn(files);
+    }
+
+    /** Pauses before the next attempt at the name of such a peer, or throws if the time is up. */
+    public void awaitName(String peer) {
+        if (!pause()) {
+            throw new MailboxTimeoutException(
+                    files + " still has a live " + peer + " named '" + name + "' after " + wait);
+        }
     }
 
     @Override
@@ -45,10 +53,11 @@ public final class Standby implements AutoCloseable {
         }
     }
 
-    /** The timeout, for an error's text. */
-    @Override
-    public String toString() {
-        return wait.toString();
+    private boolean pause() {
+        if (shown == null) {
+            show();
+        }
+        return wait.pauseOn(files);
     }
 
     /** An onlooker's probe may be in the way, so each pause tries again. */
