@@ -5,20 +5,16 @@ import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.bell.Bell;
-import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.SlotReader;
-import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
-final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
+final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
     final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
-    private final Sweep<SlotReader> sweep;
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
@@ -30,7 +26,6 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
         super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.guard = guard;
-        this.sweep = new Sweep<>(attachment.flag);
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
@@ -87,27 +82,6 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             guard.checkOpen();
         }
         return handled == 0 && deferred ? GIVE_UP : handled;
-    }
-
-    @Override
-    public boolean announceSleep() {
-        return sweep.announceSleep();
-    }
-
-    /** The bit of a slot that is not attached yet was lowered with no look at it, hence the test for changes. */
-    @Override
-    public boolean trySleep() {
-        return sweep.trySleep() && !hasChanges();
-    }
-
-    @Override
-    public void lookAtAll() {
-        sweep.lookAtAll();
-    }
-
-    @Override
-    public Bell bindBell() throws IOException {
-        return attachment.bindBell();
     }
 
     /** Makes the next poll find every message whose send has returned. */

@@ -3,10 +3,10 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.internal.receiving.Waiter;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.Objects;
 
 /**
  * Takes the messages of a mailbox, each sender's in order, with the senders in turn. It belongs to one thread at a
@@ -15,14 +15,13 @@ import java.util.Objects;
 public final class Receiver implements AutoCloseable {
     final CloseGuard guard;
     private final Dispatcher dispatcher;
-    private final Sleeper<MessageHandler> sleeper;
+    private final Waiter<MessageHandler> waiter;
 
     Receiver(ReceiverAttachment<MailboxFiles> attachment, ReceiverOptions options) {
-        this.guard = new CloseGuard(
-                attachment, " was called from inside a handler or from two threads; let the first call return");
+        this.guard = new CloseGuard(attachment, Waiter.WHEN_BUSY);
         this.dispatcher = new Dispatcher(attachment, guard, options);
-        this.sleeper = new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy);
-        attachment.own(sleeper);
+        this.waiter = new Waiter<>(guard, new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy));
+        attachment.own(waiter.sleeper);
     }
 
     /**
@@ -48,10 +47,7 @@ public final class Receiver implements AutoCloseable {
      * @throws IllegalStateException if the receiver is closed, or is in another call
      */
     public int poll(MessageHandler handler, int limit) {
-        Objects.requireNonNull(handler, "handler");
-        if (limit < 0) {
-            throw new IllegalArgumentException("the limit must be 0 or more, not " + limit);
-        }
+        Waiter.checkPoll(handler, limit);
         guard.enter();
         try {
             return dispatcher.poll(handler, limit);
@@ -74,23 +70,12 @@ public final class Receiver implements AutoCloseable {
      * @throws IllegalStateException if the receiver is closed, before or during the wait
      */
     public int receive(MessageHandler handler, Duration timeout) {
-        Objects.requireNonNull(handler, "handler");
-        Objects.requireNonNull(timeout, "timeout");
-        guard.enter();
-        try {
-            return sleeper.await(handler, timeout);
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
-        }
+        return waiter.receive(handler, timeout);
     }
 
     /** Makes the {@link #receive} that is waiting, or else the next that would, return. Any thread may call it. */
     public void wakeup() {
-        sleeper.wakeup();
+        waiter.sleeper.wakeup();
     }
 
     /**
@@ -109,17 +94,7 @@ public final class Receiver implements AutoCloseable {
      * @throws MailboxException if the mailbox's files are deleted or replaced
      */
     public long prepareSelect(Selector selector) {
-        Objects.requireNonNull(selector, "selector");
-        guard.enter();
-        try {
-            return sleeper.prepareSelect(selector, this);
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
-        }
+        return waiter.prepareSelect(selector, this);
     }
 
     /**

@@ -6,22 +6,19 @@ import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.bell.Bell;
-import io.pigeonhole.internal.waiting.bell.Sleeper;
-import io.pigeonhole.protocol.Sweep;
+import io.pigeonhole.internal.receiving.Waiter;
 import io.pigeonhole.protocol.call.CellResponder;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the calls that a sweep finds, and attaches cells as callers allocate them. */
-final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<CallHandler> {
+final class CallDispatcher extends Attacher<CellResponder, CallHandler> implements Guarded {
     private static final int NONE = -1;
 
     final CloseGuard guard;
     final ServiceFiles files;
     private final ReceiverAttachment<ServiceFiles> attachment;
-    private final Sweep<CellResponder> sweep;
     private final @Nullable CellServer[] servers;
     private final Room aside;
 
@@ -35,11 +32,9 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
         super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.files = attachment.files;
-        this.sweep = new Sweep<>(attachment.flag);
         this.servers = new CellServer[files.geometry.callers()];
         this.aside = Room.aside(files.geometry.maxMessageBytes());
-        this.guard = new CloseGuard(
-                this, " was called from inside a handler or from two threads; let the first call return");
+        this.guard = new CloseGuard(this, Waiter.WHEN_BUSY);
     }
 
     /** Serves each caller that has a request, once. */
@@ -139,27 +134,6 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
             guard.checkOpen();
         }
         return served;
-    }
-
-    @Override
-    public boolean announceSleep() {
-        return sweep.announceSleep();
-    }
-
-    /** The bit of a cell that is not attached yet was lowered with no look at it, hence the test for changes. */
-    @Override
-    public boolean trySleep() {
-        return sweep.trySleep() && !hasChanges();
-    }
-
-    @Override
-    public void lookAtAll() {
-        sweep.lookAtAll();
-    }
-
-    @Override
-    public Bell bindBell() throws IOException {
-        return attachment.bindBell();
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.internal.receiving.Waiter;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -18,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class Responder implements AutoCloseable {
     final CloseGuard guard;
     private final CallDispatcher dispatcher;
-    private final Sleeper<CallHandler> sleeper;
+    private final Waiter<CallHandler> waiter;
     private @Nullable KeptCalls kept;
 
     Responder(ReceiverAttachment<ServiceFiles> attachment, long spinNanos) {
         this.dispatcher = new CallDispatcher(attachment);
         this.guard = dispatcher.guard;
-        this.sleeper = new Sleeper<>(dispatcher, attachment.files, spinNanos, null);
-        attachment.own(sleeper);
+        this.waiter = new Waiter<>(guard, new Sleeper<>(dispatcher, attachment.files, spinNanos, null));
+        attachment.own(waiter.sleeper);
         dispatcher.attachNew();
     }
 
@@ -64,20 +65,11 @@ public final class Responder implements AutoCloseable {
      * @throws IllegalStateException if the responder is closed, before or during the wait
      */
     public int receive(CallHandler handler, Duration timeout) {
-        Objects.requireNonNull(handler, "handler");
-        Objects.requireNonNull(timeout, "timeout");
-        guard.enter();
         try {
-            return sleeper.await(handler, timeout);
+            return waiter.receive(handler, timeout);
         } catch (Error e) {
             dispatcher.cutShort = true;
             throw e;
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
         }
     }
 
@@ -131,7 +123,7 @@ public final class Responder implements AutoCloseable {
 
     /** Makes the {@link #receive} that is waiting, or else the next that would, return. Any thread may call it. */
     public void wakeup() {
-        sleeper.wakeup();
+        waiter.sleeper.wakeup();
     }
 
     /**
@@ -144,17 +136,7 @@ public final class Responder implements AutoCloseable {
      * @throws MailboxException if the service's files are deleted or replaced
      */
     public long prepareSelect(Selector selector) {
-        Objects.requireNonNull(selector, "selector");
-        guard.enter();
-        try {
-            return sleeper.prepareSelect(selector, this);
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
-        }
+        return waiter.prepareSelect(selector, this);
     }
 
     /** {@return whether this, or its service, has been closed} Any thread may ask. */

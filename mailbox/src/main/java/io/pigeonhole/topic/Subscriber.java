@@ -5,12 +5,12 @@ import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.message.MessageView;
+import io.pigeonhole.internal.receiving.Waiter;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
 import io.pigeonhole.internal.topic.TopicDispatcher;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.Objects;
 
 /**
  * Takes the messages of a topic, as its {@link Delivery} says. Each is whole, and its {@link Message#position} is its
@@ -22,15 +22,14 @@ public final class Subscriber implements AutoCloseable {
     final CloseGuard guard;
     private final SubscriberAttachment attachment;
     private final TopicDispatcher dispatcher;
-    private final Sleeper<MessageHandler> sleeper;
+    private final Waiter<MessageHandler> waiter;
 
     Subscriber(SubscriberAttachment attachment, SubscriberOptions options) {
         this.attachment = attachment;
-        this.guard = new CloseGuard(
-                attachment, " was called from inside a handler or from two threads; let the first call return");
+        this.guard = new CloseGuard(attachment, Waiter.WHEN_BUSY);
         this.dispatcher = new TopicDispatcher(attachment, guard);
-        this.sleeper = new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy);
-        attachment.own(sleeper);
+        this.waiter = new Waiter<>(guard, new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy));
+        attachment.own(waiter.sleeper);
     }
 
     /**
@@ -56,10 +55,7 @@ public final class Subscriber implements AutoCloseable {
      * @throws IllegalStateException if the subscriber is closed, or is in another call
      */
     public int poll(MessageHandler handler, int limit) {
-        Objects.requireNonNull(handler, "handler");
-        if (limit < 0) {
-            throw new IllegalArgumentException("the limit must be 0 or more, not " + limit);
-        }
+        Waiter.checkPoll(handler, limit);
         guard.enter();
         try {
             return dispatcher.poll(handler, limit);
@@ -82,18 +78,7 @@ public final class Subscriber implements AutoCloseable {
      * @throws IllegalStateException if the subscriber is closed, before or during the wait
      */
     public int receive(MessageHandler handler, Duration timeout) {
-        Objects.requireNonNull(handler, "handler");
-        Objects.requireNonNull(timeout, "timeout");
-        guard.enter();
-        try {
-            return sleeper.await(handler, timeout);
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
-        }
+        return waiter.receive(handler, timeout);
     }
 
     /**
@@ -109,7 +94,7 @@ public final class Subscriber implements AutoCloseable {
 
     /** Makes the {@link #receive} that is waiting, or else the next that would, return. Any thread may call it. */
     public void wakeup() {
-        sleeper.wakeup();
+        waiter.sleeper.wakeup();
     }
 
     /**
@@ -123,17 +108,7 @@ public final class Subscriber implements AutoCloseable {
      * @throws MailboxException if the topic's files are deleted or replaced
      */
     public long prepareSelect(Selector selector) {
-        Objects.requireNonNull(selector, "selector");
-        guard.enter();
-        try {
-            return sleeper.prepareSelect(selector, this);
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
-        }
+        return waiter.prepareSelect(selector, this);
     }
 
     /**

@@ -104,7 +104,7 @@ class ImportRulesTest {
                 .whereLayer("call")
                 .mayOnlyAccessLayers(coreAnd("call internals", "receiving", "mailbox", "protocol"))
                 .whereLayer("topic")
-                .mayOnlyAccessLayers(coreAnd("mailbox", "protocol"))
+                .mayOnlyAccessLayers(coreAnd("receiving", "mailbox", "protocol"))
                 .whereLayer("testkit")
                 .mayOnlyAccessLayers("call", "call internals", "mailbox", "directory", "layout")
                 .whereLayer("mailbox internals")
