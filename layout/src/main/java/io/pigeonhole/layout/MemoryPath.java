@@ -36,8 +36,7 @@ public enum MemoryPath {
                 MemoryPath path = fastestSilent();
                 if (path == BUFFER) {
                     throw new IllegalStateException(PROPERTY + "=raw needs x86-64 or AArch64, and from JDK 24 also"
-                            + " Agrona 2 and --add-exports java.base/" + UNSAFE_PACKAGE + "=ALL-UNNAMED (=org.agrona"
-                            + " on the module path); add what is missing, or leave the property out");
+                            + " Agrona 2 and " + agronaFlag() + "; add what is missing, or leave the property out");
                 }
                 yield path;
             }
@@ -57,7 +56,13 @@ public enum MemoryPath {
         return exists("org.agrona.UnsafeApi") && agronaHasItsFlag() ? AGRONA_UNSAFE : BUFFER;
     }
 
-    private static boolean agronaHasItsFlag() {
+    /** The JVM flag that Agrona 2 needs in this JVM. */
+    public static String agronaFlag() {
+        Module agrona = DirectBuffer.class.getModule();
+        return "--add-exports java.base/" + UNSAFE_PACKAGE + "=" + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED");
+    }
+
+    public static boolean agronaHasItsFlag() {
         return Object.class.getModule().isExported(UNSAFE_PACKAGE, DirectBuffer.class.getModule());
     }
 

@@ -3,6 +3,7 @@ package io.pigeonhole.agrona;
 import io.pigeonhole.Claim;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.Message;
+import io.pigeonhole.layout.MemoryPath;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -21,7 +22,6 @@ import org.agrona.concurrent.UnsafeBuffer;
  * {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}, or {@code =org.agrona} on the module path.
  */
 public final class BufferViews {
-    private static final String UNSAFE_PACKAGE = "jdk.internal.misc";
     private static final String BEFORE_1_21 = "(0|1\\.(1?\\d|20))\\..*";
 
     // These wrap the slot's buffer, never its address, so that even a stale view keeps the memory mapped.
@@ -75,11 +75,8 @@ public final class BufferViews {
 
     /** Only Agrona 2 needs the flag, for its class {@code UnsafeApi}. */
     private static void checkFlag() {
-        Module agrona = DirectBuffer.class.getModule();
-        if (!Object.class.getModule().isExported(UNSAFE_PACKAGE, agrona)
-                && DirectBuffer.class.getResource("UnsafeApi.class") != null) {
-            throw new MailboxException("Agrona's buffers need a JVM flag; start java with --add-exports java.base/"
-                    + UNSAFE_PACKAGE + "=" + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED"));
+        if (!MemoryPath.agronaHasItsFlag() && DirectBuffer.class.getResource("UnsafeApi.class") != null) {
+            throw new MailboxException("Agrona's buffers need a JVM flag; start java with " + MemoryPath.agronaFlag());
         }
     }
 }

@@ -252,7 +252,7 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
                         : "the responder is attached but slow";
         return giveUp(
                 Reason.TIMED_OUT,
-                files + " did not reply within " + Backoff.nanos(timeout) / 1_000_000 + " ms: " + why);
+                files + " did not reply within " + Backoff.nanos(timeout) / Backoff.MILLISECOND + " ms: " + why);
     }
 
     /** Withdraws the call and throws, unless its reply has come after all. */

@@ -118,7 +118,7 @@ class ImportRulesTest {
                 .whereLayer("group")
                 .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
-                .mayOnlyAccessLayers("mailbox", "topic", "errors")
+                .mayOnlyAccessLayers("mailbox", "topic", "errors", "layout")
                 .whereLayer("cli")
                 .mayOnlyAccessLayers("mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);

@@ -13,6 +13,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class Backoff {
     public static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
 
+    /** In nanoseconds. */
+    public static final long MILLISECOND = 1_000_000;
+
     /** How often a waiter looks around: at the files, at quiet slots, at its peers' locks. */
     public static final long PATROL_NANOS = 100_000_000;
 

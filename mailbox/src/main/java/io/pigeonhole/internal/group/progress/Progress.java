@@ -1,5 +1,7 @@
 package io.pigeonhole.internal.group.progress;
 
+import static io.pigeonhole.internal.waiting.Backoff.MILLISECOND;
+
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.matching.Inbox;
@@ -18,7 +20,6 @@ import java.util.function.BooleanSupplier;
 public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    private static final long MILLISECOND = 1_000_000;
     private static final long SPIN_NANOS = 50_000;
     private static final long MAX_NAP_NANOS = MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;

@@ -1,5 +1,7 @@
 package io.pigeonhole.internal.waiting.bell;
 
+import static io.pigeonhole.internal.waiting.Backoff.MILLISECOND;
+
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.internal.waiting.Watched;
@@ -48,7 +50,6 @@ public final class Sleeper<H> implements AutoCloseable {
 
     public static final long DEFAULT_SPIN_NANOS = 50_000;
 
-    private static final long MILLISECOND = 1_000_000;
     private static final long FILE_CHECK_NANOS = 500 * MILLISECOND;
     private static final long NAP_NANOS = 5 * MILLISECOND;
     private static final int POLLS_PER_CLOCK = 16;
