@@ -8,7 +8,6 @@ import io.pigeonhole.internal.message.SendChecks;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
-import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.BatchWriter;
 import io.pigeonhole.protocol.GlobalFlag;
 import io.pigeonhole.protocol.SlotWriter;
@@ -20,41 +19,26 @@ import org.jspecify.annotations.Nullable;
  * The steps of a send: reserve room, copy, publish, and tell the receiver. {@link Sender} puts them together, and
  * extends this class so that a send pays no load for the division.
  */
-abstract class SendSteps {
+abstract class SendSteps extends SenderQueries {
     static final int NO_ROOM = SlotWriter.FULL;
 
-    private static final String WHEN_BUSY =
-            " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first";
-
-    final CloseGuard guard;
-    final SenderAttachment attachment;
     final Ring ring;
     final ByteBuffer ringForAgrona;
-    final SlotWriter writer;
-    final SlotState state;
     private final GlobalFlag flag;
     private final long bit;
-    final long epoch;
-    final int maxMessageBytes;
     final ClaimOwner owner;
     final Claim claim;
     final Batch batch;
-    final Backoff wait = new Backoff();
 
     /** Set while a send waits for room. Its first attempt has counted as a refusal, and the others must not. */
     boolean retrying;
 
     SendSteps(SenderAttachment attachment) {
-        this.guard = new CloseGuard(attachment, WHEN_BUSY);
-        this.attachment = attachment;
+        super(attachment);
         this.ring = attachment.ring;
         this.ringForAgrona = ring.view(0, ring.capacity());
-        this.state = attachment.state;
-        this.writer = new SlotWriter(ring, state, attachment.start);
         this.flag = new GlobalFlag(attachment.files.signals);
         this.bit = Signals.bitOf(attachment.slot);
-        this.epoch = attachment.epoch;
-        this.maxMessageBytes = ring.maxMessageBytes();
         this.owner = new Owner();
         this.claim = new Claim(owner, ring);
         this.batch = new Batch(this, new BatchWriter(writer, ring));
@@ -144,14 +128,6 @@ abstract class SendSteps {
         }
     }
 
-    final void awaitHandled(long position, Backoff pace) {
-        while (!isHandled(position)) {
-            attachment.awaitHandled(position, pace);
-        }
-    }
-
-    abstract boolean isHandled(long position);
-
     /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
     private void refuse() {
         countRefusal();
@@ -172,13 +148,6 @@ abstract class SendSteps {
             return position;
         } finally {
             guard.exit();
-        }
-    }
-
-    final void checkHeld() {
-        if (!state.isHeldBy(epoch)) {
-            guard.checkOpen();
-            throw attachment.lost();
         }
     }
 

@@ -279,68 +279,6 @@ public final class Sender extends SendSteps implements AutoCloseable {
         return batch;
     }
 
-    /**
-     * Asks whether a receiver has handled a message, and so all before it. It never waits.
-     *
-     * @param position what a send returned
-     * @return true once the handler has returned or, with manual commit, the receiver has committed
-     * @throws IllegalArgumentException if the position is {@link Sender#FULL}, or beyond the last message sent
-     * @throws IllegalStateException if this sender is closed
-     * @throws MailboxException if the slot is out of service, or this sender has been replaced
-     */
-    @Override
-    public boolean isHandled(long position) {
-        guard.checkOpen();
-        if (position <= 0 || position > writer.position()) {
-            throw new IllegalArgumentException(position + " is not the position of a message from " + attachment);
-        }
-        if (state.handledAcquire() >= position) { // [handled] acquire
-            return true;
-        }
-        checkHeld();
-        return false;
-    }
-
-    /**
-     * Waits until {@link #isHandled} is true.
-     *
-     * @param position what a send returned
-     * @param timeout how long to wait
-     * @throws IllegalArgumentException if the position is {@link Sender#FULL}, or beyond the last message sent
-     * @throws IllegalStateException if this sender is closed
-     * @throws MailboxTimeoutException saying whether the receiver is absent or only slow; the message stays
-     * @throws MailboxException if the thread is interrupted, or the slot or the mailbox's files are lost
-     */
-    public void awaitHandled(long position, Duration timeout) {
-        awaitHandled(position, wait.begin(timeout));
-    }
-
-    /**
-     * Probes the receiver's lock, by a system call.
-     *
-     * @return whether a receiver is alive now, even a stopped one
-     * @throws IllegalStateException if this sender is closed
-     */
-    public boolean hasReceiver() {
-        guard.checkOpen();
-        return attachment.files.hasReceiver();
-    }
-
-    /** {@return the largest payload, which is a quarter of the slot} */
-    public int maxMessageBytes() {
-        return maxMessageBytes;
-    }
-
-    /** {@return the number of this sender's slot} */
-    public int slot() {
-        return attachment.slot;
-    }
-
-    /** {@return this sender's name, which is empty for an unnamed one} */
-    public String name() {
-        return attachment.name;
-    }
-
     /** {@return whether this, or its mailbox, has been closed} Any thread may ask. */
     public boolean isClosed() {
         return guard.isClosed();
