@@ -2,6 +2,7 @@ package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.message.ClaimOwner;
+import io.pigeonhole.layout.ArrayCopy;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -221,6 +222,7 @@ public final class Claim implements AutoCloseable {
      * @return the message's position
      * @throws IllegalArgumentException if the length is out of range; the claim stays open
      * @throws IllegalStateException if the claim has been committed or closed
+     * @throws MailboxException if the claim's holder has lost its lock or its files meanwhile; nothing was sent
      */
     public long commit(int length) {
         int claimed = capacity();
@@ -256,6 +258,10 @@ public final class Claim implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    void putArray(int offset, Object src, long position, int length) {
+        ArrayCopy.put(memory, at(offset, length), src, position, length);
     }
 
     private int at(int offset, int length) {
