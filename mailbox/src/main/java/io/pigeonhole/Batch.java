@@ -150,12 +150,13 @@ public final class Batch implements AutoCloseable {
      * @return the last message's position, for {@link Sender#awaitHandled}. A batch with no message returns 0,
      *     which is not a position
      * @throws IllegalStateException if the batch has ended, or has an open claim
+     * @throws MailboxException if the sender has lost its slot since the batch was opened; nothing was sent
      */
     public long commit() {
         checkReady();
         open = false;
         try {
-            guard.adopt();
+            sender.resumeOrThrow();
             return sender.end(writer.publish());
         } catch (Error e) {
             guard.abandoned = guard.busy;
@@ -170,9 +171,10 @@ public final class Batch implements AutoCloseable {
             claim.close();
             open = false;
             try {
-                guard.adopt();
-                writer.abort();
-                sender.end(0);
+                if (sender.resume()) {
+                    writer.abort();
+                    sender.end(0);
+                }
             } catch (Error e) {
                 guard.abandoned = guard.busy;
                 throw e;

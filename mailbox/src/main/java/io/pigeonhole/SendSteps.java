@@ -139,6 +139,22 @@ abstract class SendSteps extends SenderQueries {
         return end(writer.publish(tag, length));
     }
 
+    /** Goes on with an open claim or batch. If the slot has been lost meanwhile, it leaves the guard and returns false. */
+    final boolean resume() {
+        guard.adopt();
+        if (state.isHeldBy(epoch)) {
+            return true;
+        }
+        guard.exit();
+        return false;
+    }
+
+    final void resumeOrThrow() {
+        if (!resume()) {
+            throw attachment.lost();
+        }
+    }
+
     /** Tells the receiver of what was published, and leaves the guard. */
     final long end(long position) {
         try {
@@ -154,15 +170,16 @@ abstract class SendSteps extends SenderQueries {
     private final class Owner implements ClaimOwner {
         @Override
         public long commit(int tag, int length, int claimedLength) {
-            guard.adopt();
+            resumeOrThrow();
             return end(writer.commit(tag, length, claimedLength));
         }
 
         @Override
         public void abort(int claimedLength) {
-            guard.adopt();
-            writer.abort(claimedLength);
-            end(0);
+            if (resume()) {
+                writer.abort(claimedLength);
+                end(0);
+            }
         }
 
         @Override

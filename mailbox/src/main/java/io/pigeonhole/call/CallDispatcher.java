@@ -117,7 +117,7 @@ final class CallDispatcher extends Attacher<CellResponder, CallHandler> implemen
         try {
             for (int index = 0; index < servers.length; index++) {
                 if (servers[index] == null && files.state(index).epochAcquire() != 0) {
-                    CellServer server = new CellServer(files, index, aside);
+                    CellServer server = new CellServer(attachment, index, aside);
                     sweep.add(server.steps);
                     servers[index] = server;
                 }

@@ -12,7 +12,8 @@ public interface CallHandler {
      * kept}.
      *
      * <p>An exception fails the call, and its text reaches the caller. The poll then goes on. It throws only an
-     * {@link Error}, or an exception that came after the commit.
+     * {@link Error}, or an exception that came after the commit. If the responder loses its lock or its files
+     * meanwhile, nothing is sent, and the commit and the poll throw.
      *
      * @param request valid until the commit or the return; its slot is the number of the caller's cell
      * @param reply room for the service's largest message, valid as long; the reply gets the request's tag

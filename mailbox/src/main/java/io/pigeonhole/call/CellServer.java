@@ -2,12 +2,14 @@ package io.pigeonhole.call;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pigeonhole.MailboxException;
 import io.pigeonhole.Message;
 import io.pigeonhole.internal.call.Room;
 import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.internal.message.ClaimView;
 import io.pigeonhole.internal.message.MessageView;
+import io.pigeonhole.internal.receiving.ReceiverAttachment;
 import io.pigeonhole.internal.waiting.bell.BellPull;
 import io.pigeonhole.layout.CallFrame;
 import io.pigeonhole.layout.Cell;
@@ -24,6 +26,7 @@ import java.nio.charset.CodingErrorAction;
 /** Shows one cell's requests to a handler, and puts the answers in their place. Running it rings the caller's bell. */
 final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
     final CellResponder steps;
+    private final ReceiverAttachment<ServiceFiles> attachment;
     private final ServiceFiles files;
     private final Cell cell;
     private final CellState state;
@@ -36,8 +39,9 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
     private long kept = Long.MIN_VALUE;
 
     /** Takes the room in which a handler builds its reply, which all the cells share. */
-    CellServer(ServiceFiles files, int index, Room aside) throws IOException {
-        this.files = files;
+    CellServer(ReceiverAttachment<ServiceFiles> attachment, int index, Room aside) throws IOException {
+        this.attachment = attachment;
+        this.files = attachment.files;
         this.cell = files.cell(index);
         this.state = files.state(index);
         this.bell = new BellPull(files.bellOf(index));
@@ -47,15 +51,19 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
         this.replyBytes = aside.buffer;
     }
 
-    /** Runs the handler on the call that was just taken. */
+    /** Runs the handler on the call that was just taken. It throws if the responder has lost its place meanwhile. */
     void serve(CallHandler handler) {
         Message message = request.open(steps.requestOffset(), steps.requestSize());
         try {
             handler.onCall(message, reply.open(0, 0, cell.maxMessageBytes()));
+            attachment.checkCurrent(); // even after a reply, so that the poll takes no further call
             if (steps.isHolding() && !isKept()) {
                 steps.answer(CallFrame.REPLY, 0);
             }
         } catch (Throwable e) {
+            if (!attachment.isCurrent()) {
+                throw lost(e);
+            }
             if (!failBy(e)) {
                 throw e;
             }
@@ -97,6 +105,7 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
 
     @Override
     public long commit(int tag, int length, int claimedLength) {
+        attachment.checkCurrent();
         return answer(CallFrame.REPLY, replyBytes, length);
     }
 
@@ -131,6 +140,18 @@ final class CellServer implements ClaimOwner, Runnable, AutoCloseable {
     @Override
     public void close() {
         bell.close();
+    }
+
+    /** The cell may hold another call by now, so what the handler threw can reach only the responder's own caller. */
+    private MailboxException lost(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        MailboxException lost = files.lostLock(attachment);
+        if (!lost.toString().equals(thrown.toString())) {
+            lost.addSuppressed(thrown);
+        }
+        return lost;
     }
 
     /** Returns whether telling the caller is enough. */

@@ -87,6 +87,10 @@ final class Exchange implements Guarded, Sleeper.Source<Exchange> {
         }
     }
 
+    boolean isCurrent() {
+        return attachment.isCurrent();
+    }
+
     int offsetIn(Room room, int length) {
         return room == inCell ? steps.requestOffset(length) : 0;
     }

@@ -36,6 +36,10 @@ final class RequestClaim implements ClaimOwner {
     @Override
     public long commit(int tag, int length, int claimedLength) {
         guard.adopt();
+        if (!exchange.isCurrent()) {
+            guard.exit();
+            throw exchange.files.lostLock(exchange);
+        }
         int from = exchange.offsetIn(room, claimedLength);
         int to = exchange.offsetIn(room, length);
         if (to != from) { // a frame ends where its cell does

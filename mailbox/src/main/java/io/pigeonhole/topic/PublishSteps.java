@@ -143,6 +143,10 @@ abstract class PublishSteps {
         @Override
         public long commit(int tag, int length, int claimedLength) {
             guard.adopt();
+            if (!signals.isHeldBy(epoch)) {
+                guard.exit();
+                throw attachment.files.lostLock(attachment);
+            }
             return end(writer.commit(tag, length, claimedLength), length);
         }
 

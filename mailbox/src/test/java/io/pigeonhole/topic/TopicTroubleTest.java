@@ -3,6 +3,7 @@ package io.pigeonhole.topic;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.Claim;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.testing.Child;
@@ -34,6 +35,41 @@ class TopicTroubleTest extends TopicFixture {
         try (Topic again = Topic.open(moved)) {
             assertEquals(2, publish(again.publisher(), 0));
             assertEquals(List.of(1L, 2L), drain(again.subscriber(LOSSLESS.withName("audit"))));
+        }
+    }
+
+    @Test
+    void aWaitingSubscriberNoticesARenameAndAnOpenClaimPublishesNothing() throws IOException {
+        Topic topic = open(SMALL);
+        Publisher publisher = topic.publisher();
+        Subscriber subscriber = topic.subscriber();
+        Claim claim = publisher.claim(0, 8, PATIENCE);
+        Path moved = Files.move(path(), directory.resolve("moved"));
+        assertFails(MailboxException.class, () -> subscriber.receive(message -> {}, PATIENCE), GONE);
+        assertFails(MailboxException.class, () -> claim.commit(8), GONE);
+        topic.close();
+        try (Topic again = Topic.openExisting(moved)) {
+            assertEquals(1, publish(again.publisher(), 0));
+        }
+    }
+
+    @Test
+    void aReplacedPublishersCommitLeavesItsSuccessorsMessageAlone() throws IOException {
+        Topic topic = open(SMALL);
+        Claim claim = topic.publisher().claim(1, 0, PATIENCE);
+        Files.readAllBytes(path().resolve("locks"));
+        try (Child successor = Child.java(Successor.class, path())) {
+            successor.awaitSuccess();
+        }
+        assertFails(MailboxException.class, () -> claim.commit(0), "lost its lock");
+        assertEquals(List.of(1L), drain(topic.subscriber(LOSSLESS.withStart(Start.OLDEST))));
+    }
+
+    static final class Successor {
+        public static void main(String[] args) {
+            try (Topic topic = Topic.openExisting(Path.of(args[0]))) {
+                publish(topic.publisher(), 0);
+            }
         }
     }
 

@@ -74,7 +74,7 @@ public final class ReceiverAttachment<F extends OpenDirectory> implements Guarde
         return Bell.bind(files.directory.bell, files.directory.file);
     }
 
-    private boolean isCurrent() {
+    public boolean isCurrent() {
         return signals.receiverEpochAcquire() == epoch;
     }
 
