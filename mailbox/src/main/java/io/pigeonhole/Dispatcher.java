@@ -18,6 +18,11 @@ final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
+    private final int share;
+
+    /** The limit of the polls that the sleep loop makes. */
+    int receiveLimit;
+
     private boolean deferred;
     private @Nullable SlotReader failed;
     private long failedPosition;
@@ -27,6 +32,7 @@ final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
         this.attachment = attachment;
         this.guard = guard;
         this.manualCommit = options.manualCommit;
+        this.share = options.senderShare;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
         attachment.files.declareCountingReceiver(attachment.epoch);
@@ -42,7 +48,7 @@ final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
             return pollAll(handler, limit);
         }
         Message message = messageOf(reader); // before the look, as all that follows it delays a reply
-        int batch = Math.min(MessageView.MAX_PER_POLL, limit);
+        int batch = Math.min(share, limit);
         if (reader.next()) {
             return deliver(reader, message, handler, batch);
         }
@@ -66,7 +72,7 @@ final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
             if (reader.next()) {
                 sweep.serve(reader);
                 handled += deliver(
-                        reader, messageOf(reader), handler, Math.min(MessageView.MAX_PER_POLL, limit - handled));
+                        reader, messageOf(reader), handler, Math.min(share, limit - handled));
             } else {
                 reader.tidy();
             }
@@ -77,7 +83,7 @@ final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
     @Override
     public int poll(MessageHandler handler) {
         deferred = false;
-        int handled = poll(handler, Integer.MAX_VALUE);
+        int handled = poll(handler, receiveLimit);
         if (handled == 0) {
             guard.checkOpen();
         }

@@ -153,7 +153,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxBusyException if no slot is free
      */
     public Sender sender() {
-        return join("");
+        return Objects.requireNonNull(tryJoin(""));
     }
 
     /**
@@ -169,7 +169,38 @@ public final class Mailbox implements AutoCloseable {
      */
     public Sender sender(String name) {
         Names.checkPeerName("sender", name);
-        return join(name);
+        Sender sender = tryJoin(name);
+        if (sender == null) {
+            throw new MailboxBusyException(
+                    Reason.SENDER_NAME_TAKEN,
+                    "a live sender is already named '" + name + "' in " + files,
+                    "close it and any claim of its, use another name, or stand by with sender(name, Duration)");
+        }
+        return sender;
+    }
+
+    /**
+     * Stands by until no live sender has the name, and then goes on behind that sender's unread messages. Use it when a
+     * new process takes over from one that is still shutting down.
+     *
+     * @param name what the receiver sees as {@link Message#senderName}
+     * @param timeout how long to wait for the name
+     * @return the sender, for one thread at a time
+     * @throws IllegalArgumentException if the name is empty, too long or not valid Unicode
+     * @throws MailboxTimeoutException if the other sender stays alive
+     * @throws MailboxBusyException if the name is free, but no slot is
+     * @throws MailboxException if the thread is interrupted, the files are gone, or the file system has no room
+     * @throws IllegalStateException if this object is closed
+     */
+    public Sender sender(String name, Duration timeout) {
+        Names.checkPeerName("sender", name);
+        try (Standby standby = Standby.forName(files, name, timeout)) {
+            Sender sender;
+            while ((sender = tryJoin(name)) == null) {
+                standby.awaitName("sender");
+            }
+            return sender;
+        }
     }
 
     /**
@@ -266,10 +297,13 @@ public final class Mailbox implements AutoCloseable {
         return files.toString();
     }
 
-    private Sender join(String name) {
+    private @Nullable Sender tryJoin(String name) {
         synchronized (guards) {
             guards.checkOpen();
-            SenderAttachment attachment = new SlotChooser(files, name).take();
+            SenderAttachment attachment = new SlotChooser(files, name).tryTake();
+            if (attachment == null) {
+                return null;
+            }
             try {
                 Sender sender = new Sender(attachment);
                 guards.add(sender.guard);

@@ -25,7 +25,8 @@ public final class Receiver implements AutoCloseable {
     }
 
     /**
-     * Handles the waiting messages, up to 256 from each sender. It never waits.
+     * Handles the waiting messages, up to each sender's {@linkplain ReceiverOptions#withSenderShare share}, which is
+     * 256 by default. It never waits.
      *
      * @param handler takes each message, on this thread; what it throws reaches the caller
      * @return how many messages were handled
@@ -70,6 +71,22 @@ public final class Receiver implements AutoCloseable {
      * @throws IllegalStateException if the receiver is closed, before or during the wait
      */
     public int receive(MessageHandler handler, Duration timeout) {
+        return receive(handler, Integer.MAX_VALUE, timeout);
+    }
+
+    /**
+     * As {@link #receive(MessageHandler, Duration)}, with a limit on the total.
+     *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @param limit the most messages to handle, at least 1
+     * @param timeout how long to wait for the first message
+     * @return how many messages were handled: 0 after the timeout, a {@link #wakeup} or a {@link Message#defer}
+     * @throws IllegalArgumentException if the limit is below 1
+     * @throws MailboxException if the thread is interrupted, or the mailbox's files are deleted or replaced
+     * @throws IllegalStateException if the receiver is closed, before or during the wait
+     */
+    public int receive(MessageHandler handler, int limit, Duration timeout) {
+        dispatcher.receiveLimit = Waiter.checkReceiveLimit(limit);
         return waiter.receive(handler, timeout);
     }
 

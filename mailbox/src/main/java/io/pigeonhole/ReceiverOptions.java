@@ -1,5 +1,6 @@
 package io.pigeonhole;
 
+import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.time.Duration;
@@ -7,24 +8,27 @@ import java.util.Objects;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
-/** How a receiver waits, when it counts a message as handled, and whom it tells about senders. Immutable. */
+/** How a receiver waits, takes turns, counts a message as handled, and tells about senders. Immutable. */
 public final class ReceiverOptions {
-    private static final ReceiverOptions DEFAULTS = new ReceiverOptions(Sleeper.DEFAULT_SPIN_NANOS, null, false, null);
+    private static final ReceiverOptions DEFAULTS = new ReceiverOptions(Sleeper.DEFAULT_SPIN_NANOS, null, false, null, MessageView.MAX_PER_POLL);
 
     final long spinNanos;
     final @Nullable IdleStrategy idleStrategy;
     final boolean manualCommit;
     final @Nullable SenderListener listener;
+    final int senderShare;
 
     private ReceiverOptions(
             long spinNanos,
             @Nullable IdleStrategy idleStrategy,
             boolean manualCommit,
-            @Nullable SenderListener listener) {
+            @Nullable SenderListener listener,
+            int senderShare) {
         this.spinNanos = spinNanos;
         this.idleStrategy = idleStrategy;
         this.manualCommit = manualCommit;
         this.listener = listener;
+        this.senderShare = senderShare;
     }
 
     /**
@@ -43,7 +47,7 @@ public final class ReceiverOptions {
      * @return a copy with this option
      */
     public ReceiverOptions withSpin(Duration spin) {
-        return new ReceiverOptions(Backoff.nanos(spin), null, manualCommit, listener);
+        return new ReceiverOptions(Backoff.nanos(spin), null, manualCommit, listener, senderShare);
     }
 
     /**
@@ -53,7 +57,7 @@ public final class ReceiverOptions {
      * @return a copy with this option
      */
     public ReceiverOptions withIdleStrategy(IdleStrategy idleStrategy) {
-        return new ReceiverOptions(spinNanos, Objects.requireNonNull(idleStrategy), manualCommit, listener);
+        return new ReceiverOptions(spinNanos, Objects.requireNonNull(idleStrategy), manualCommit, listener, senderShare);
     }
 
     /**
@@ -63,7 +67,7 @@ public final class ReceiverOptions {
      * @return a copy with this option
      */
     public ReceiverOptions withManualCommit() {
-        return new ReceiverOptions(spinNanos, idleStrategy, true, listener);
+        return new ReceiverOptions(spinNanos, idleStrategy, true, listener, senderShare);
     }
 
     /**
@@ -73,6 +77,21 @@ public final class ReceiverOptions {
      * @return a copy with this option
      */
     public ReceiverOptions withListener(SenderListener listener) {
-        return new ReceiverOptions(spinNanos, idleStrategy, manualCommit, Objects.requireNonNull(listener));
+        return new ReceiverOptions(spinNanos, idleStrategy, manualCommit, Objects.requireNonNull(listener), senderShare);
+    }
+
+    /**
+     * Sets how many messages a poll takes from one sender before it turns to the next. An urgent message waits behind at
+     * most so many from each other sender. A smaller share makes a stream cost more polls.
+     *
+     * @param messages 1 or more; the default is 256
+     * @return a copy with this option
+     * @throws IllegalArgumentException if it is below 1
+     */
+    public ReceiverOptions withSenderShare(int messages) {
+        if (messages < 1) {
+            throw new IllegalArgumentException("a sender's share must be 1 or more messages, not " + messages);
+        }
+        return new ReceiverOptions(spinNanos, idleStrategy, manualCommit, listener, messages);
     }
 }

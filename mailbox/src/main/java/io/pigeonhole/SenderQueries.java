@@ -3,6 +3,7 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.SlotWriter;
 import java.time.Duration;
@@ -73,6 +74,23 @@ abstract class SenderQueries {
     public boolean hasReceiver() {
         guard.checkOpen();
         return attachment.files.hasReceiver();
+    }
+
+    /**
+     * Measures the free room in the slot, so that a sender can slow down before it is refused. It never waits. A message
+     * takes its length plus 8 bytes, rounded up to a multiple of 64, and is sure to fit if twice that is free. The
+     * receiver returns room in chunks of up to 16 KiB.
+     *
+     * @return the free bytes, from 0 to the slot's size less 64; an open claim or batch has not taken its room yet
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
+    public int room() {
+        guard.checkOpen();
+        checkHeld();
+        long freed = state.freedAcquire();
+        Ring ring = attachment.ring;
+        return ring.isWithinLap(writer.position(), freed) ? (int) (ring.limit(freed) - writer.position()) : 0;
     }
 
     /** {@return the largest payload, which is a quarter of the slot} */

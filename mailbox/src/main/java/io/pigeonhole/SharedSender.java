@@ -212,6 +212,19 @@ public final class SharedSender implements AutoCloseable {
         return sender.hasReceiver();
     }
 
+    /**
+     * As {@link Sender#room}. Another thread may take the room at any moment.
+     *
+     * @return the free bytes in the slot
+     * @throws IllegalStateException if this sender is closed
+     * @throws MailboxException if the slot is out of service, or this sender has been replaced
+     */
+    public int room() {
+        synchronized (copying) {
+            return sender.room();
+        }
+    }
+
     /** {@return the largest payload, which is a quarter of the slot} */
     public int maxMessageBytes() {
         return sender.maxMessageBytes();

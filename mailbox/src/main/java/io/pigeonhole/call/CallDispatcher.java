@@ -25,6 +25,9 @@ final class CallDispatcher extends Attacher<CellResponder, CallHandler> implemen
     /** Set after an Error, which may have struck between two steps on a cell. A field, as a call could overflow. */
     boolean cutShort;
 
+    /** The limit of the polls that the sleep loop makes. */
+    int receiveLimit;
+
     /** The cell whose call is in the handler. */
     private int inHand = NONE;
 
@@ -37,14 +40,14 @@ final class CallDispatcher extends Attacher<CellResponder, CallHandler> implemen
         this.guard = new CloseGuard(this, Waiter.WHEN_BUSY);
     }
 
-    /** Serves each caller that has a request, once. */
-    int pollOnce(CallHandler handler) {
+    /** Serves each caller that has a request, once, up to the limit. */
+    int pollOnce(CallHandler handler, int limit) {
         if (cutShort) {
             settle();
         }
-        CellResponder cell = sweep.beginShort(changes);
+        CellResponder cell = limit > 0 ? sweep.beginShort(changes) : null;
         if (cell == null) {
-            return pollAll(handler);
+            return pollAll(handler, limit);
         }
         CellServer server = serverOf(cell); // before the look, as all that follows it delays the reply
         if (cell.take()) {
@@ -55,10 +58,10 @@ final class CallDispatcher extends Attacher<CellResponder, CallHandler> implemen
         return 0;
     }
 
-    private int pollAll(CallHandler handler) {
+    private int pollAll(CallHandler handler, int limit) {
         attachIfDue();
         CellResponder last = sweep.begin();
-        if (last == null || guard.isClosed()) {
+        if (last == null || limit == 0 || guard.isClosed()) {
             return 0;
         }
         int served = 0;
@@ -70,7 +73,7 @@ final class CallDispatcher extends Attacher<CellResponder, CallHandler> implemen
                 serve(serverOf(cell), handler);
                 served++;
             }
-        } while (cell != last && !guard.isClosed());
+        } while (cell != last && served < limit && !guard.isClosed());
         return served;
     }
 
@@ -129,7 +132,7 @@ final class CallDispatcher extends Attacher<CellResponder, CallHandler> implemen
 
     @Override
     public int poll(CallHandler handler) {
-        int served = pollOnce(handler);
+        int served = pollOnce(handler, receiveLimit);
         if (served == 0) {
             guard.checkOpen();
         }

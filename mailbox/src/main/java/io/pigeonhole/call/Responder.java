@@ -39,10 +39,24 @@ public final class Responder implements AutoCloseable {
      * @throws IllegalStateException if the responder is closed, or is in another poll
      */
     public int poll(CallHandler handler) {
-        Objects.requireNonNull(handler, "handler");
+        return poll(handler, Integer.MAX_VALUE);
+    }
+
+    /**
+     * As {@link #poll(CallHandler)}, with a limit on the total. The next poll starts with the next caller.
+     *
+     * @param handler takes each call, on this thread
+     * @param limit the most calls to handle
+     * @return how many calls the handler took, with those that it failed or kept
+     * @throws IllegalArgumentException if the limit is negative
+     * @throws MailboxException if this responder lost its lock and has been replaced
+     * @throws IllegalStateException if the responder is closed, or is in another poll
+     */
+    public int poll(CallHandler handler, int limit) {
+        Waiter.checkPoll(handler, limit);
         guard.enter();
         try {
-            return dispatcher.pollOnce(handler);
+            return dispatcher.pollOnce(handler, limit);
         } catch (Error e) {
             dispatcher.cutShort = true;
             throw e;
@@ -65,6 +79,22 @@ public final class Responder implements AutoCloseable {
      * @throws IllegalStateException if the responder is closed, before or during the wait
      */
     public int receive(CallHandler handler, Duration timeout) {
+        return receive(handler, Integer.MAX_VALUE, timeout);
+    }
+
+    /**
+     * As {@link #receive(CallHandler, Duration)}, with a limit on the total.
+     *
+     * @param handler takes each call, on this thread
+     * @param limit the most calls to handle, at least 1
+     * @param timeout how long to wait for the first call
+     * @return how many calls the handler took: 0 after the timeout or a {@link #wakeup}
+     * @throws IllegalArgumentException if the limit is below 1
+     * @throws MailboxException if the thread is interrupted, or the service's files are deleted or replaced
+     * @throws IllegalStateException if the responder is closed, before or during the wait
+     */
+    public int receive(CallHandler handler, int limit, Duration timeout) {
+        dispatcher.receiveLimit = Waiter.checkReceiveLimit(limit);
         try {
             return waiter.receive(handler, timeout);
         } catch (Error e) {

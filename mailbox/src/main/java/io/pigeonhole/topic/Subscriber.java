@@ -78,6 +78,22 @@ public final class Subscriber implements AutoCloseable {
      * @throws IllegalStateException if the subscriber is closed, before or during the wait
      */
     public int receive(MessageHandler handler, Duration timeout) {
+        return receive(handler, MessageView.MAX_PER_POLL, timeout);
+    }
+
+    /**
+     * As {@link #receive(MessageHandler, Duration)}, with a limit in place of 256.
+     *
+     * @param handler takes each message, on this thread; what it throws reaches the caller
+     * @param limit the most messages to handle, at least 1
+     * @param timeout how long to wait for the first message
+     * @return how many messages were handled: 0 after the timeout, a {@link #wakeup} or a {@link Message#defer}
+     * @throws IllegalArgumentException if the limit is below 1
+     * @throws MailboxException if the thread is interrupted, or the topic's files are damaged, deleted or replaced
+     * @throws IllegalStateException if the subscriber is closed, before or during the wait
+     */
+    public int receive(MessageHandler handler, int limit, Duration timeout) {
+        dispatcher.receiveLimit = Waiter.checkReceiveLimit(limit);
         return waiter.receive(handler, timeout);
     }
 

@@ -114,4 +114,22 @@ class ServiceTest extends ServiceFixture {
     private CellStatus cell() {
         return ServiceStatus.of(path).cells().get(0);
     }
+
+    @Test
+    void aLimitLeavesTheOtherCallersForTheNextPollInTurn() {
+        Responder responder = service.responder();
+        Caller second = service.caller();
+        start(caller, "1");
+        start(second, "2");
+        start(service.caller(), "3");
+        assertEquals(0, responder.poll(ECHO, 0));
+        assertEquals(1, responder.receive(ECHO, 1, Await.PATIENCE));
+        assertEquals("1", replyOf(caller));
+        start(caller, "4");
+        assertEquals(1, responder.poll(ECHO, 1));
+        assertEquals("2", replyOf(second));
+        assertEquals(2, responder.receive(ECHO, Await.PATIENCE));
+        assertSays(IllegalArgumentException.class, () -> responder.poll(ECHO, -1), "0 or more");
+        assertSays(IllegalArgumentException.class, () -> responder.receive(ECHO, 0, Await.PATIENCE), "1 or more");
+    }
 }

@@ -51,6 +51,26 @@ class TopicProcessesTest extends TopicFixture {
         assertEquals(List.of(2L), drain(subscriber));
     }
 
+    @Test
+    void aStandbyWaitsForASubscribersNameAndGoesOnAtItsCursor() {
+        Topic topic = open(SMALL);
+        Publisher publisher = topic.publisher();
+        SubscriberOptions audit = LOSSLESS.withName("audit");
+        try (Child old = Child.java(Peer.class, path(), "subscribe", "audit")) {
+            old.awaitLine("ready");
+            publish(publisher, 0);
+            Await.until("it has handled the first", () -> TopicStatus.of(path()).subscribers().get(0).lag() == 0);
+            assertFails(
+                    MailboxTimeoutException.class,
+                    () -> topic.subscriber(audit, Duration.ofMillis(5)),
+                    "still has a live subscriber named 'audit' after 5 ms");
+            old.signal("KILL");
+            Subscriber next = topic.subscriber(audit, PATIENCE);
+            publish(publisher, 0);
+            assertEquals(List.of(2L), drain(next));
+        }
+    }
+
     static final class Peer {
         private Peer() {}
 
@@ -61,7 +81,7 @@ class TopicProcessesTest extends TopicFixture {
                 System.in.read();
                 return;
             }
-            Subscriber subscriber = topic.subscriber(LOSSLESS);
+            Subscriber subscriber = topic.subscriber(args.length > 2 ? LOSSLESS.withName(args[2]) : LOSSLESS);
             System.out.println("ready");
             while (subscriber.receive(message -> System.out.println("got " + message.position()), PATIENCE) > 0) {}
         }

@@ -235,4 +235,18 @@ class TopicTest extends TopicFixture {
         assertEquals(10_000, publisher.published());
         assertEquals(0, least);
     }
+
+    @Test
+    void receiveTakesALimitInPlaceOf256() {
+        Topic topic = open(TopicOptions.defaults());
+        Subscriber subscriber = topic.subscriber();
+        Publisher publisher = topic.publisher();
+        for (int i = 0; i < 600; i++) {
+            publish(publisher, 0);
+        }
+        assertEquals(2, subscriber.receive(message -> {}, 2, PATIENCE));
+        assertEquals(256, subscriber.receive(message -> {}, PATIENCE));
+        assertEquals(342, subscriber.receive(message -> {}, 1000, PATIENCE));
+        assertFails(IllegalArgumentException.class, () -> subscriber.receive(message -> {}, 0, PATIENCE), "1 or more");
+    }
 }

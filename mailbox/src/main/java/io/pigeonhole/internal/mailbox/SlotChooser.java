@@ -50,13 +50,16 @@ public final class SlotChooser {
         this.name = name;
     }
 
-    public SenderAttachment take() {
+    /** Returns null if a live sender has the name. */
+    public @Nullable SenderAttachment tryTake() {
         files.checkInPlace();
         LockFile.Lock nameLock = null;
         SenderAttachment attachment = null;
         try {
-            nameLock = name.isEmpty() ? null : lockName();
-            attachment = takeBest(nameLock);
+            nameLock = name.isEmpty() ? null : files.locks.tryLock(LockBytes.name(name));
+            if (name.isEmpty() || nameLock != null) {
+                attachment = takeBest(nameLock);
+            }
             return attachment;
         } catch (IOException e) {
             throw files.directory.failure("take a slot in", e);
@@ -65,17 +68,6 @@ public final class SlotChooser {
                 nameLock.close();
             }
         }
-    }
-
-    private LockFile.Lock lockName() throws IOException {
-        LockFile.Lock lock = files.locks.tryLock(LockBytes.name(name));
-        if (lock == null) {
-            throw new MailboxBusyException(
-                    Reason.SENDER_NAME_TAKEN,
-                    "a live sender is already named '" + name + "' in " + files,
-                    "close it and any claim of its, or use another name");
-        }
-        return lock;
     }
 
     private SenderAttachment takeBest(LockFile.@Nullable Lock nameLock) throws IOException {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows one payload after another, all in one region, as one reused {@link Message}. Only its making allocates. */
 public final class MessageView {
-    /** The most messages that one poll takes from one sender or publisher. */
+    /** The most messages that one poll takes from one sender or publisher, unless the user says otherwise. */
     public static final int MAX_PER_POLL = 256;
 
     /** The words for a use after the end of a message, and of a request; and for a request's deferral. */

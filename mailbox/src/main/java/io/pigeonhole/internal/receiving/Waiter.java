@@ -32,6 +32,14 @@ public final class Waiter<H> {
         }
     }
 
+    /** A wait for no message at all could only spin until its timeout. */
+    public static int checkReceiveLimit(int limit) {
+        if (limit < 1) {
+            throw new IllegalArgumentException("the limit must be 1 or more, not " + limit);
+        }
+        return limit;
+    }
+
     public int receive(H handler, Duration timeout) {
         Objects.requireNonNull(handler, "handler");
         Objects.requireNonNull(timeout, "timeout");

@@ -21,6 +21,10 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
     private final TopicReader reader;
     private final Sleepers sleepers;
     private final MessageView view;
+
+    /** The limit of the polls that the sleep loop makes. */
+    public int receiveLimit;
+
     private boolean deferred;
 
     /** The number of the message whose handler threw last, or 0. */
@@ -65,7 +69,7 @@ public final class TopicDispatcher implements Sleeper.Source<MessageHandler> {
     public int poll(MessageHandler handler) {
         guard.checkOpen();
         deferred = false;
-        int handled = poll(handler, MessageView.MAX_PER_POLL);
+        int handled = poll(handler, receiveLimit);
         return handled == 0 && deferred ? GIVE_UP : handled;
     }
 
