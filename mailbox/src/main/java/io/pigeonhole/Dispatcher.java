@@ -71,8 +71,7 @@ final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
             reader = sweep.after(reader);
             if (reader.next()) {
                 sweep.serve(reader);
-                handled += deliver(
-                        reader, messageOf(reader), handler, Math.min(share, limit - handled));
+                handled += deliver(reader, messageOf(reader), handler, Math.min(share, limit - handled));
             } else {
                 reader.tidy();
             }

@@ -20,7 +20,8 @@ public final class Receiver implements AutoCloseable {
     Receiver(ReceiverAttachment<MailboxFiles> attachment, ReceiverOptions options) {
         this.guard = new CloseGuard(attachment, Waiter.WHEN_BUSY);
         this.dispatcher = new Dispatcher(attachment, guard, options);
-        this.waiter = new Waiter<>(guard, new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy));
+        this.waiter = new Waiter<>(
+                guard, new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy));
         attachment.own(waiter.sleeper);
     }
 

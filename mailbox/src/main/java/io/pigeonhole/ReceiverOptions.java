@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How a receiver waits, takes turns, counts a message as handled, and tells about senders. Immutable. */
 public final class ReceiverOptions {
-    private static final ReceiverOptions DEFAULTS = new ReceiverOptions(Sleeper.DEFAULT_SPIN_NANOS, null, false, null, MessageView.MAX_PER_POLL);
+    private static final ReceiverOptions DEFAULTS =
+            new ReceiverOptions(Sleeper.DEFAULT_SPIN_NANOS, null, false, null, MessageView.MAX_PER_POLL);
 
     final long spinNanos;
     final @Nullable IdleStrategy idleStrategy;
@@ -57,7 +58,8 @@ public final class ReceiverOptions {
      * @return a copy with this option
      */
     public ReceiverOptions withIdleStrategy(IdleStrategy idleStrategy) {
-        return new ReceiverOptions(spinNanos, Objects.requireNonNull(idleStrategy), manualCommit, listener, senderShare);
+        return new ReceiverOptions(
+                spinNanos, Objects.requireNonNull(idleStrategy), manualCommit, listener, senderShare);
     }
 
     /**
@@ -77,7 +79,8 @@ public final class ReceiverOptions {
      * @return a copy with this option
      */
     public ReceiverOptions withListener(SenderListener listener) {
-        return new ReceiverOptions(spinNanos, idleStrategy, manualCommit, Objects.requireNonNull(listener), senderShare);
+        return new ReceiverOptions(
+                spinNanos, idleStrategy, manualCommit, Objects.requireNonNull(listener), senderShare);
     }
 
     /**

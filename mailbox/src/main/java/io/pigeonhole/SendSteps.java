@@ -5,7 +5,6 @@ import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotLimits;
 import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.internal.message.SendChecks;
-import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
 import io.pigeonhole.protocol.BatchWriter;

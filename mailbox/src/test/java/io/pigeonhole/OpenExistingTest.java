@@ -36,9 +36,12 @@ class OpenExistingTest {
 
     @Test
     void whatExistsOpensWithItsOwnOptions(@TempDir Path root) {
-        Mailbox.open(root.resolve("m"), MailboxOptions.defaults().withSenders(3)).close();
-        Service.open(root.resolve("s"), ServiceOptions.defaults().withCallers(4)).close();
-        Topic.open(root.resolve("t"), TopicOptions.defaults().withSubscribers(5)).close();
+        Mailbox.open(root.resolve("m"), MailboxOptions.defaults().withSenders(3))
+                .close();
+        Service.open(root.resolve("s"), ServiceOptions.defaults().withCallers(4))
+                .close();
+        Topic.open(root.resolve("t"), TopicOptions.defaults().withSubscribers(5))
+                .close();
         try (Mailbox mailbox = Mailbox.openExisting(root.resolve("m"));
                 Service service = Service.openExisting(root.resolve("s"));
                 Topic topic = Topic.openExisting(root.resolve("t"))) {

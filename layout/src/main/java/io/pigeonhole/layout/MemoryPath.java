@@ -59,7 +59,8 @@ public enum MemoryPath {
     /** The JVM flag that Agrona 2 needs in this JVM. */
     public static String agronaFlag() {
         Module agrona = DirectBuffer.class.getModule();
-        return "--add-exports java.base/" + UNSAFE_PACKAGE + "=" + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED");
+        return "--add-exports java.base/" + UNSAFE_PACKAGE + "="
+                + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED");
     }
 
     public static boolean agronaHasItsFlag() {

@@ -150,8 +150,8 @@ public final class TestMessage {
         MessageView view = view(MessageView.UNTIL_REPLY, MessageView.CALL_CANNOT_WAIT);
         try {
             Message request = open(view);
-            byte[] reply =
-                    CapturedClaim.capture(maxReplyBytes, position, claim -> handler.onCall(request, claim), view::close);
+            byte[] reply = CapturedClaim.capture(
+                    maxReplyBytes, position, claim -> handler.onCall(request, claim), view::close);
             return new TestMessage(tag, reply == null ? new byte[0] : reply, "", slot, position, false).toMessage();
         } finally {
             view.close();

@@ -28,7 +28,8 @@ public final class Subscriber implements AutoCloseable {
         this.attachment = attachment;
         this.guard = new CloseGuard(attachment, Waiter.WHEN_BUSY);
         this.dispatcher = new TopicDispatcher(attachment, guard);
-        this.waiter = new Waiter<>(guard, new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy));
+        this.waiter = new Waiter<>(
+                guard, new Sleeper<>(dispatcher, attachment.files, options.spinNanos, options.idleStrategy));
         attachment.own(waiter.sleeper);
     }
 

@@ -298,13 +298,13 @@ public final class Topic implements AutoCloseable {
                     return null;
                 }
                 try {
-                Subscriber subscriber = new Subscriber(attachment, options);
-                guards.add(subscriber.guard);
-                return subscriber;
-            } catch (RuntimeException | Error e) {
-                attachment.release();
-                throw e;
-            }
+                    Subscriber subscriber = new Subscriber(attachment, options);
+                    guards.add(subscriber.guard);
+                    return subscriber;
+                } catch (RuntimeException | Error e) {
+                    attachment.release();
+                    throw e;
+                }
             }
         }
     }

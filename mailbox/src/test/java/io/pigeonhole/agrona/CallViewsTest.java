@@ -44,10 +44,12 @@ class CallViewsTest {
     @Test
     void theViewsWorkOnATestMessage(@TempDir Path unused) {
         BufferViews views = new BufferViews();
-        Message reply = TestMessage.of(0, 8, claim -> claim.commit(views.of(claim).putStringAscii(0, "ping")))
+        Message reply = TestMessage.of(
+                        0, 8, claim -> claim.commit(views.of(claim).putStringAscii(0, "ping")))
                 .call((request, claim) -> {
                     assertEquals(0, views.of(request).addressOffset() % 64);
-                    claim.commit(views.of(claim).putStringAscii(0, views.of(request).getStringAscii(0) + " pong"));
+                    claim.commit(
+                            views.of(claim).putStringAscii(0, views.of(request).getStringAscii(0) + " pong"));
                 });
         assertEquals("ping pong", views.of(reply).getStringAscii(0));
     }

@@ -58,8 +58,10 @@ class TestMessageTest {
 
     @Test
     void aReplyIsCapturedWithTheRequestsTag() {
-        TestMessage request = TestMessage.of(5, 16, claim -> claim.putLong(0, 21).commit(8));
-        Message reply = request.call((in, out) -> out.putLong(0, 2 * in.getLong(0)).commit(9));
+        TestMessage request =
+                TestMessage.of(5, 16, claim -> claim.putLong(0, 21).commit(8));
+        Message reply =
+                request.call((in, out) -> out.putLong(0, 2 * in.getLong(0)).commit(9));
         assertEquals(5, reply.tag());
         assertArrayEquals(new byte[] {42, 0, 0, 0, 0, 0, 0, 0, (byte) 0xAA}, reply.toByteArray());
         assertEquals(0, request.call((in, out) -> out.putLong(0, 1)).length());
@@ -92,7 +94,9 @@ class TestMessageTest {
         try (Mailbox replies = Mailbox.open(directory)) {
             Sender sender = replies.sender();
             ORDER.deliverTo(sender::trySend);
-            assertEquals(1, replies.receiver().poll(reply -> assertTrue(describe(reply).startsWith("7 buy 100"))));
+            assertEquals(
+                    1,
+                    replies.receiver().poll(reply -> assertTrue(describe(reply).startsWith("7 buy 100"))));
         }
     }
 
@@ -106,8 +110,8 @@ class TestMessageTest {
     }
 
     private static String describe(Message m) {
-        return m.tag() + " " + new String(m.toByteArray(), UTF_8) + " from '" + m.senderName() + "' at " + m.slot() + ":"
-                + m.position() + " " + m.mayBeRepeat();
+        return m.tag() + " " + new String(m.toByteArray(), UTF_8) + " from '" + m.senderName() + "' at " + m.slot()
+                + ":" + m.position() + " " + m.mayBeRepeat();
     }
 
     private static void assertSays(Class<? extends Throwable> type, Executable call, String words) {

@@ -59,7 +59,9 @@ class TopicProcessesTest extends TopicFixture {
         try (Child old = Child.java(Peer.class, path(), "subscribe", "audit")) {
             old.awaitLine("ready");
             publish(publisher, 0);
-            Await.until("it has handled the first", () -> TopicStatus.of(path()).subscribers().get(0).lag() == 0);
+            Await.until(
+                    "it has handled the first",
+                    () -> TopicStatus.of(path()).subscribers().get(0).lag() == 0);
             assertFails(
                     MailboxTimeoutException.class,
                     () -> topic.subscriber(audit, Duration.ofMillis(5)),

@@ -59,7 +59,9 @@ class TopicProtocolTest {
         assertEquals(published, handled + read(named, ALL).size());
         assertEquals(
                 published,
-                received + read(lossy, ALL).size() + topic.memory.subscriberState(0).missed());
+                received
+                        + read(lossy, ALL).size()
+                        + topic.memory.subscriberState(0).missed());
         assertTrue(topic.memory.subscriberState(0).missed() > 10_000);
     }
 

@@ -1,8 +1,8 @@
 package io.pigeonhole.internal.directory;
 
 import io.pigeonhole.MailboxBusyException;
-import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.PathStamp;
 import io.pigeonhole.internal.liveness.CloseGuards;

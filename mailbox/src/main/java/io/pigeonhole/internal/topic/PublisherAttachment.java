@@ -60,7 +60,9 @@ public final class PublisherAttachment implements Guarded {
     /** Wakes those subscribers that have one of these bits and are asleep. */
     public void ring(long bits) {
         for (long left = bits; left != 0; left &= left - 1) {
-            for (int seat = Long.numberOfTrailingZeros(left); seat < bells.length; seat += TopicSignals.SUBSCRIBER_BITS) {
+            for (int seat = Long.numberOfTrailingZeros(left);
+                    seat < bells.length;
+                    seat += TopicSignals.SUBSCRIBER_BITS) {
                 if (memory.subscriberState(seat).takeAsleep()) {
                     bell(seat).ring(SubscriberTable.epoch(memory.seats.tenancyAcquire(seat)));
                 }

@@ -49,13 +49,16 @@ public final class SubscriptionChooser implements AutoCloseable {
                 throw new MailboxException("the name '" + name + "' belongs to a lossless subscriber's cursor in "
                         + files + "; subscribe losslessly, use another name, or remove that cursor");
             }
-            Subscription subscription = new Subscription(files.memory, cursor == NONE ? lockAnySeat() : lockCursor(cursor));
+            Subscription subscription =
+                    new Subscription(files.memory, cursor == NONE ? lockAnySeat() : lockCursor(cursor));
             files.beginEpoch(owner(), roleOf(subscription.index), subscription.epoch);
-            TopicReader reader =
-                    cursor == NONE ? subscription.join(kind, fromOldest, name, Host.pid()) : subscription.resume(Host.pid());
+            TopicReader reader = cursor == NONE
+                    ? subscription.join(kind, fromOldest, name, Host.pid())
+                    : subscription.resume(Host.pid());
             VarHandle.fullFence(); // either an eviction finds this tenancy, or this finds the abandonment
             files.checkNotAbandoned();
-            SubscriberAttachment attachment = new SubscriberAttachment(files, name, subscription, reader, owner(), nameLock);
+            SubscriberAttachment attachment =
+                    new SubscriberAttachment(files, name, subscription, reader, owner(), nameLock);
             owner = null;
             nameLock = null;
             return attachment;
