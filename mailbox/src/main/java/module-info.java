@@ -1,5 +1,6 @@
 /** Messages between processes on one host, through shared memory. Start at {@link io.pigeonhole.Mailbox}. */
-@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"}) // Agrona names itself in its manifest
+// Agrona names itself in its manifest, and the binder is compiled after this module.
+@SuppressWarnings({"module", "requires-automatic", "requires-transitive-automatic"})
 module io.pigeonhole {
     requires transitive org.agrona;
     requires io.pigeonhole.layout;
@@ -12,4 +13,6 @@ module io.pigeonhole {
     exports io.pigeonhole.window;
     exports io.pigeonhole.agrona;
     exports io.pigeonhole.group;
+    exports io.pigeonhole.internal.monitor to
+            io.pigeonhole.micrometer;
 }

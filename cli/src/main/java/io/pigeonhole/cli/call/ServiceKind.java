@@ -4,6 +4,7 @@ import io.pigeonhole.call.Service;
 import io.pigeonhole.call.ServiceStatus;
 import io.pigeonhole.cli.kinds.Kind;
 import io.pigeonhole.cli.kinds.Report;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -16,7 +17,7 @@ public final class ServiceKind implements Kind {
 
     @Override
     public boolean isAt(Path directory) {
-        return ServiceStatus.exists(directory);
+        return Files.isDirectory(directory) && ServiceStatus.exists(directory);
     }
 
     @Override

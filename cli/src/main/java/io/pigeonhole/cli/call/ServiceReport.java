@@ -9,6 +9,8 @@ import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.Table;
 import io.pigeonhole.cli.console.Text;
 import io.pigeonhole.cli.kinds.Report;
+import io.pigeonhole.cli.kinds.Trend;
+import io.pigeonhole.internal.monitor.Metric;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,26 +19,17 @@ import java.util.Locale;
 /** A service's status as text and as JSON. */
 record ServiceReport(ServiceStatus status) implements Report {
     @Override
-    public List<String> lines() {
+    public List<String> lines(Trend trend) {
         List<String> lines = new ArrayList<>();
         lines.add("service    " + Text.escape(status.path().toString())
                 + (status.isFromEarlierBoot() ? " (from before a reboot: it will start afresh)" : ""));
-        lines.add("responder  " + word(status.responderState()) + responderPid());
+        lines.add("responder  " + word(status.responderState()) + responderPid() + trend.remarks(Trend.WHOLE, status.standbys()));
         lines.add("cells      " + status.cells().size() + " of "
                 + status.options().callers() + " used, for messages of up to "
                 + Quantities.bytes(status.options().maxMessageBytes()));
         if (!status.cells().isEmpty()) {
-            Table table = new Table(List.of(">CELL", ">PID", "CALLER", "CALL", ">CALLS"));
-            for (CellStatus cell : status.cells()) {
-                table.add(List.of(
-                        cell.cell(),
-                        cell.callerPid(),
-                        cell.isCallerAlive() ? "alive" : "gone",
-                        word(cell.callState()),
-                        cell.calls()));
-            }
             lines.add("");
-            lines.addAll(table.lines());
+            lines.addAll(cellLines(trend));
         }
         return lines;
     }
@@ -57,7 +50,7 @@ record ServiceReport(ServiceStatus status) implements Report {
     }
 
     @Override
-    public void writeJson(JsonGenerator json) throws IOException {
+    public void writeJson(JsonGenerator json, Trend trend) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", name());
         json.writeStringField("path", status.path().toString());
@@ -68,6 +61,8 @@ record ServiceReport(ServiceStatus status) implements Report {
         json.writeObjectFieldStart("responder");
         json.writeStringField("state", word(status.responderState()));
         json.writeNumberField("pid", status.responderPid());
+        json.writeNumberField("standbys", status.standbys());
+        trend.writeStalled(json, Trend.WHOLE);
         json.writeEndObject();
         json.writeArrayFieldStart("cells");
         for (CellStatus cell : status.cells()) {
@@ -77,10 +72,30 @@ record ServiceReport(ServiceStatus status) implements Report {
             json.writeBooleanField("alive", cell.isCallerAlive());
             json.writeStringField("call", word(cell.callState()));
             json.writeNumberField("calls", cell.calls());
+            json.writeNumberField("failures", cell.failures());
+            trend.writeRate(json, "callsPerSecond", Metric.CELL_CALLS, cell.cell());
+            trend.writeRate(json, "failuresPerSecond", Metric.CELL_FAILURES, cell.cell());
             json.writeEndObject();
         }
         json.writeEndArray();
         json.writeEndObject();
+    }
+
+    private List<String> cellLines(Trend trend) {
+        List<String> headings = new ArrayList<>(List.of(">CELL", ">PID", "CALLER", "CALL", ">CALLS", ">FAILURES"));
+        if (trend.hasRates()) {
+            headings.addAll(List.of(">CALLS/S", ">FAILURES/S"));
+        }
+        Table table = new Table(headings);
+        for (CellStatus cell : status.cells()) {
+            List<Object> row = new ArrayList<>(List.of(cell.cell(), cell.callerPid(), cell.isCallerAlive() ? "alive" : "gone", word(cell.callState()), cell.calls(), cell.failures()));
+            if (trend.hasRates()) {
+                row.add(trend.rate(Metric.CELL_CALLS, cell.cell()));
+                row.add(trend.rate(Metric.CELL_FAILURES, cell.cell()));
+            }
+            table.add(row);
+        }
+        return table.lines();
     }
 
     private String name() {

@@ -4,12 +4,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxStatus;
-import io.pigeonhole.SlotStatus;
-import io.pigeonhole.SlotStatus.SenderState;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Table;
 import io.pigeonhole.cli.console.Text;
+import io.pigeonhole.cli.kinds.Trend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "list",
-        description = "List the mailboxes, services and topics in a directory.",
+        description = "List the mailboxes, services, topics and windows in a directory.",
         footer = {"  pigeonhole list", "  pigeonhole list /run/trading --json"})
 public final class ListCommand implements Runnable {
     @Parameters(
@@ -85,7 +84,7 @@ public final class ListCommand implements Runnable {
             if (entry.status == null) {
                 OtherKinds.writeError(entry.path, entry.error, json);
             } else {
-                new StatusReport(entry.status).writeJson(json);
+                new StatusReport(entry.status).writeJson(json, Trend.NONE);
             }
         }
         others.writeJson(json);
@@ -112,19 +111,7 @@ public final class ListCommand implements Runnable {
             if (status == null) {
                 return List.of(Text.escape(name()), "-", "-", "-", "-", "-", Text.oneLine(error));
             }
-            List<SlotStatus> slots = status.slots();
-            long broken = slots.stream().filter(slot -> !slot.isInService()).count();
-            String remark = broken == 0 ? "" : Text.count(broken, "slot") + " out of service";
-            return List.of(
-                    Text.escape(name()),
-                    StatusReport.word(status.receiverState()),
-                    slots.stream()
-                            .filter(slot -> slot.senderState() == SenderState.ALIVE)
-                            .count(),
-                    slots.size() + "/" + status.options().senders(),
-                    status.unreadMessages(),
-                    status.unreadBytes(),
-                    status.isFromEarlierBoot() ? "from before a reboot" : remark);
+            return new StatusReport(status).row();
         }
     }
 }

@@ -8,9 +8,10 @@ import io.pigeonhole.cli.console.Table;
 import io.pigeonhole.cli.console.Text;
 import io.pigeonhole.cli.kinds.Kind;
 import io.pigeonhole.cli.kinds.Report;
+import io.pigeonhole.cli.kinds.Trend;
 import io.pigeonhole.cli.topic.TopicKind;
+import io.pigeonhole.cli.window.WindowKind;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,9 +19,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The directories that are not mailboxes, as {@code list}, {@code stat} and {@code rm} meet them. */
+/** The services, topics and windows, as {@code list}, {@code stat} and {@code rm} meet them. */
 final class OtherKinds {
-    private static final List<Kind> ALL = List.of(new ServiceKind(), new TopicKind());
+    private static final List<Kind> ALL = List.of(new ServiceKind(), new TopicKind(), new WindowKind());
 
     /** A directory with its report, or with the reason why it has none. */
     private record Entry(Kind kind, Path path, @Nullable Report report, String error) {}
@@ -38,7 +39,7 @@ final class OtherKinds {
     static Optional<Kind> of(Path path) {
         try {
             return ALL.stream()
-                    .filter(kind -> Files.isDirectory(path) && kind.isAt(path))
+                    .filter(kind -> kind.isAt(path))
                     .findFirst();
         } catch (MailboxException e) {
             return Optional.empty();
@@ -72,7 +73,7 @@ final class OtherKinds {
             if (entry.report == null) {
                 writeError(entry.path, entry.error, json);
             } else {
-                entry.report.writeJson(json);
+                entry.report.writeJson(json, Trend.NONE);
             }
         }
     }

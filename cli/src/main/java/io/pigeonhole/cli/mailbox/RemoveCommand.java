@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "rm",
         description = {
-            "Delete mailboxes, with their unread messages, and services and topics.",
-            "One that any process has open is refused. Other files in its directory stay."
+            "Delete mailboxes, with their unread messages, and services, topics and windows.",
+            "One that any process has open is refused, as is a window that has a live owner. Other files in its directory stay."
         },
         footer = {"  pigeonhole rm orders", "  pigeonhole rm -f orders /run/trading/quotes"})
 public final class RemoveCommand implements Callable<Integer> {

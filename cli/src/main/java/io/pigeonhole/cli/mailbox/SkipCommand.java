@@ -3,6 +3,7 @@ package io.pigeonhole.cli.mailbox;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.Message;
+import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
 import io.pigeonhole.SlotStatus;
@@ -20,14 +21,15 @@ import picocli.CommandLine.Option;
 @Command(
         name = "skip",
         description = {
-            "Drop the one message on which a receiver always fails.",
-            "That is the message that a handler has seen and not finished. If there is none, or several, nothing is"
+            "Drop the one message on which a receiver always fails, or all of one sender's backlog.",
+            "The one message is that which a handler has seen and not finished. If there is none, or several, nothing is"
                     + " dropped until you name one. The receiver must not be running."
         },
         footer = {
             "  pigeonhole skip orders",
             "  pigeonhole skip orders --standby 10s",
-            "  pigeonhole skip orders --slot 2 --position 4160"
+            "  pigeonhole skip orders --slot 2 --position 4160",
+            "  pigeonhole skip orders --all --sender gateway"
         })
 public final class SkipCommand implements Runnable {
     @Mixin
@@ -42,20 +44,28 @@ public final class SkipCommand implements Runnable {
             description = "With --slot: only if 'peek' shows it at this position.")
     private @Nullable Long position;
 
+    @Option(names = "--all", description = "With --sender or --slot: drop every message that is unread there now.")
+    private boolean all;
+
+    @Option(names = "--sender", paramLabel = "NAME", description = "With --all: choose the slot by its sender's name.")
+    private @Nullable String sender;
+
     @Mixin
     private final StandbyOption standby = new StandbyOption();
 
     @Override
     public void run() {
-        if (position != null && slot == null) {
-            throw Failure.usage("--position needs --slot, as each slot counts its own positions");
-        }
+        checkOptions();
         // Choose only once in the receiver's place, where nobody else can change what comes first.
         try (Mailbox mailbox = Mailbox.open(box.existingPath());
                 Receiver receiver = standby.takeOver(mailbox, ReceiverOptions.defaults());
                 Output out = new Output().requireOpen()) {
             MailboxStatus status = box.status();
-            UnreadMessage target = slot == null ? theOneSeen(status) : firstOfNamedSlot(status);
+            if (all) {
+                out.line(dropBacklog(chosenBacklog(status), receiver));
+                return;
+            }
+            UnreadMessage target = slot == null ? theOneSeen(status) : firstOf(chosenBacklog(status));
             if (receiver.poll(message -> deferUnless(target, message), 1) != 1) {
                 throw refusal("slot " + target.slot() + " is out of service");
             }
@@ -63,6 +73,44 @@ public final class SkipCommand implements Runnable {
                     + target.position() + ", tag " + target.tag() + ", " + Text.count(target.length(), "byte") + ": "
                     + PeekCommand.preview(target));
         }
+    }
+
+    private void checkOptions() {
+        if (all && ((slot == null) == (sender == null) || position != null)) {
+            throw Failure.usage("--all needs either --sender or --slot, and takes no --position");
+        }
+        if (sender != null && (!all || sender.isEmpty())) {
+            throw Failure.usage("--sender needs --all and a name; choose one message, or an unnamed sender, by --slot");
+        }
+        if (position != null && slot == null) {
+            throw Failure.usage("--position needs --slot, as each slot counts its own positions");
+        }
+    }
+
+    /** Of the slots that have had a name, only one can hold unread messages. */
+    private SlotStatus chosenBacklog(MailboxStatus status) {
+        return PeekCommand.select(status, slot).stream()
+                .filter(each -> each.unreadMessages() > 0 && (sender == null || sender.equals(each.senderName())))
+                .findFirst()
+                .orElseThrow(() -> refusal((sender == null ? "slot " + slot : "the sender '" + Text.escape(sender) + "'")
+                        + " has no unread message; see 'pigeonhole stat'"));
+    }
+
+    /** Stops at what had been sent by the look, so that a live sender cannot keep it going. */
+    private static String dropBacklog(SlotStatus chosen, Receiver receiver) {
+        MessageHandler dropper = message -> {
+            if (message.slot() != chosen.slot() || message.position() > chosen.sentPosition()) {
+                message.defer();
+            }
+        };
+        long dropped = 0;
+        for (int polled; (polled = receiver.poll(dropper)) > 0; ) {
+            dropped += polled;
+        }
+        if (dropped == 0) {
+            throw refusal("slot " + chosen.slot() + " is out of service");
+        }
+        return "skipped " + Text.count(dropped, "message") + " of slot " + chosen.slot() + " (" + Text.name(chosen.senderName()) + ")";
     }
 
     private static void deferUnless(UnreadMessage target, Message message) {
@@ -88,13 +136,6 @@ public final class SkipCommand implements Runnable {
                     + " look with 'pigeonhole peek', and give the --slot");
         }
         return firstOf(suspects.get(0));
-    }
-
-    private UnreadMessage firstOfNamedSlot(MailboxStatus status) {
-        return firstOf(PeekCommand.select(status, slot).stream()
-                .filter(each -> each.unreadMessages() > 0)
-                .findFirst()
-                .orElseThrow(() -> refusal("slot " + slot + " has no unread message")));
     }
 
     private UnreadMessage firstOf(SlotStatus chosen) {

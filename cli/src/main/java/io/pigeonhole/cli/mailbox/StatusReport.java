@@ -4,20 +4,25 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.MailboxStatus.ReceiverState;
 import io.pigeonhole.SlotStatus;
+import io.pigeonhole.SlotStatus.SenderState;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.Table;
 import io.pigeonhole.cli.console.Text;
+import io.pigeonhole.cli.kinds.Report;
+import io.pigeonhole.cli.kinds.Trend;
+import io.pigeonhole.internal.monitor.Metric;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A mailbox's status as text and as JSON, with each slot's rates if there was an earlier report. */
-public final class StatusReport {
+public final class StatusReport implements Report {
     private static final int BAR_WIDTH = 20;
 
     private final MailboxStatus status;
@@ -37,15 +42,16 @@ public final class StatusReport {
         this.seconds = (takenAt - previous.takenAt) / 1e9;
     }
 
-    static String word(Enum<?> state) {
+    private static String word(Enum<?> state) {
         return state.name().toLowerCase(Locale.ROOT);
     }
 
-    public List<String> lines() {
+    @Override
+    public List<String> lines(Trend trend) {
         List<String> lines = new ArrayList<>();
         lines.add("mailbox   " + Text.escape(status.path().toString())
                 + (status.isFromEarlierBoot() ? " (from before a reboot: it will start empty)" : ""));
-        lines.add("receiver  " + word(status.receiverState()) + receiverPid());
+        lines.add("receiver  " + word(status.receiverState()) + receiverPid() + trend.remarks(Trend.WHOLE, status.standbys()));
         lines.add(
                 "slots     " + status.slots().size() + " of " + status.options().senders() + " used, "
                         + Quantities.bytes(status.options().slotBytes()) + " each");
@@ -53,17 +59,42 @@ public final class StatusReport {
                 + Quantities.bytes((double) status.unreadBytes()));
         if (!status.slots().isEmpty()) {
             lines.add("");
-            lines.addAll(slotLines());
+            lines.addAll(slotLines(trend));
         }
         return lines;
     }
 
+    @Override
+    public List<Object> row() {
+            List<SlotStatus> slots = status.slots();
+            long broken = slots.stream().filter(slot -> !slot.isInService()).count();
+            String remark = broken == 0 ? "" : Text.count(broken, "slot") + " out of service";
+            return List.of(
+                    Text.escape(name()),
+                    word(status.receiverState()),
+                    slots.stream()
+                            .filter(slot -> slot.senderState() == SenderState.ALIVE)
+                            .count(),
+                    slots.size() + "/" + status.options().senders(),
+                    status.unreadMessages(),
+                    status.unreadBytes(),
+                    status.isFromEarlierBoot() ? "from before a reboot" : remark);
+    }
+
     public List<String> slotLines() {
+        return slotLines(Trend.NONE);
+    }
+
+    private List<String> slotLines(Trend trend) {
         List<String> headings = new ArrayList<>(List.of(">SLOT", "NAME", ">PID", "SENDER", ">UNREAD", ">BYTES"));
         if (earlier != null) {
             headings.addAll(List.of(">SENT/S", ">HANDLED/S"));
         }
-        headings.addAll(List.of("FILL", ""));
+        headings.add("FILL");
+        if (trend.hasRates()) {
+            headings.addAll(List.of(">MESSAGES/S", ">REFUSALS/S"));
+        }
+        headings.add("");
         Table table = new Table(headings);
         for (SlotStatus slot : status.slots()) {
             List<Object> row = new ArrayList<>(List.of(
@@ -77,15 +108,21 @@ public final class StatusReport {
                 row.add(Quantities.bytes(rate(slot, SlotStatus::sentPosition)));
                 row.add(Quantities.bytes(rate(slot, SlotStatus::handledPosition)));
             }
-            row.addAll(List.of(bar(slot), remark(slot)));
+            row.add(bar(slot));
+            if (trend.hasRates()) {
+                row.add(trend.rate(Metric.SLOT_HANDLED, slot.slot()));
+                row.add(trend.rate(Metric.SLOT_REFUSALS, slot.slot()));
+            }
+            row.add(Trend.asCell(remark(slot) + Trend.standbys(slot.standbys())));
             table.add(row);
         }
         return table.lines();
     }
 
-    void writeJson(JsonGenerator json) throws IOException {
+    @Override
+    public void writeJson(JsonGenerator json, Trend trend) throws IOException {
         json.writeStartObject();
-        json.writeStringField("name", String.valueOf(status.path().normalize().getFileName()));
+        json.writeStringField("name", name());
         json.writeStringField("path", status.path().toString());
         json.writeNumberField("senders", status.options().senders());
         json.writeNumberField("slotBytes", status.options().slotBytes());
@@ -93,18 +130,20 @@ public final class StatusReport {
         json.writeObjectFieldStart("receiver");
         json.writeStringField("state", word(status.receiverState()));
         json.writeNumberField("pid", status.receiverPid());
+        json.writeNumberField("standbys", status.standbys());
+        trend.writeStalled(json, Trend.WHOLE);
         json.writeEndObject();
         json.writeNumberField("unreadMessages", status.unreadMessages());
         json.writeNumberField("unreadBytes", status.unreadBytes());
         json.writeArrayFieldStart("slots");
         for (SlotStatus slot : status.slots()) {
-            writeJson(slot, json);
+            writeJson(slot, json, trend);
         }
         json.writeEndArray();
         json.writeEndObject();
     }
 
-    private void writeJson(SlotStatus slot, JsonGenerator json) throws IOException {
+    private void writeJson(SlotStatus slot, JsonGenerator json, Trend trend) throws IOException {
         json.writeStartObject();
         json.writeNumberField("slot", slot.slot());
         json.writeStringField("name", slot.senderName());
@@ -120,7 +159,24 @@ public final class StatusReport {
             json.writeNumberField("sentBytesPerSecond", Math.round(rate(slot, SlotStatus::sentPosition)));
             json.writeNumberField("handledBytesPerSecond", Math.round(rate(slot, SlotStatus::handledPosition)));
         }
+        json.writeNumberField("standbys", slot.standbys());
+        writeCount(json, "handledMessages", slot.handledMessages());
+        writeCount(json, "refusals", slot.refusals());
+        trend.writeRate(json, "handledMessagesPerSecond", Metric.SLOT_HANDLED, slot.slot());
+        trend.writeRate(json, "refusalsPerSecond", Metric.SLOT_REFUSALS, slot.slot());
         json.writeEndObject();
+    }
+
+    private static void writeCount(JsonGenerator json, String field, OptionalLong count) throws IOException {
+        if (count.isPresent()) {
+            json.writeNumberField(field, count.getAsLong());
+        } else {
+            json.writeNullField(field);
+        }
+    }
+
+    private String name() {
+        return String.valueOf(status.path().normalize().getFileName());
     }
 
     private String receiverPid() {

@@ -4,6 +4,7 @@ import io.pigeonhole.cli.kinds.Kind;
 import io.pigeonhole.cli.kinds.Report;
 import io.pigeonhole.topic.Topic;
 import io.pigeonhole.topic.TopicStatus;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -16,7 +17,7 @@ public final class TopicKind implements Kind {
 
     @Override
     public boolean isAt(Path directory) {
-        return TopicStatus.exists(directory);
+        return Files.isDirectory(directory) && TopicStatus.exists(directory);
     }
 
     @Override

@@ -59,6 +59,10 @@ final class WindowFiles {
         }
     }
 
+    static boolean isBesideState(Path data) {
+        return Files.exists(data.resolveSibling(data.getFileName() + STATE), NOFOLLOW_LINKS);
+    }
+
     void checkLocks() throws IOException {
         if (!LockFile.mayBeAt(locks)) {
             throw stranger(locks);
@@ -86,10 +90,18 @@ final class WindowFiles {
     }
 
     WindowState mapState() throws IOException {
+        return mapState(true);
+    }
+
+    WindowState mapStateForReading() throws IOException {
+        return mapState(false);
+    }
+
+    private WindowState mapState(boolean writable) throws IOException {
         if (sizeOf(state) < WindowState.BYTES) {
             throw stranger(state);
         }
-        MappedFile file = MappedFile.at(state);
+        MappedFile file = writable ? MappedFile.at(state) : MappedFile.forReading(state);
         Region page = file.map(0, WindowState.BYTES);
         if (!WindowState.PREAMBLE.hasMagic(page)) {
             throw stranger(state);

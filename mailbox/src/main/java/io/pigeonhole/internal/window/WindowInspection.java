@@ -1,0 +1,39 @@
+package io.pigeonhole.internal.window;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.layout.WindowState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A window as an onlooker finds it, who creates and writes nothing.
+ *
+ * @param hasOwner whether a live process has it registered
+ */
+public record WindowInspection(long byteSize, boolean hasOwner) {
+    /** Whether the path leads to a regular file that has a window's state beside it, however damaged. */
+    public static boolean exists(Path path) throws IOException {
+        return Files.isRegularFile(path) && WindowFiles.isBesideState(path.toRealPath());
+    }
+
+    public static WindowInspection of(Path path) throws IOException {
+        if (!exists(path)) {
+            throw new MailboxException("there is no window at " + path);
+        }
+        WindowFiles files = WindowFiles.resolve(path);
+        return new WindowInspection(Files.size(files.data), hasOwner(files));
+    }
+
+    private static boolean hasOwner(WindowFiles files) throws IOException {
+        long id = files.hasState() ? files.mapStateForReading().liveIdAcquire() : WindowState.REVOKED;
+        if (id == WindowState.REVOKED || !Files.exists(files.locks)) {
+            return false;
+        }
+        files.checkLocks();
+        try (LockFile locks = LockFile.openToProbe(files.locks)) {
+            return locks.isLocked(WindowState.aliveByte(id), 1);
+        }
+    }
+}
