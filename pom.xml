@@ -22,6 +22,7 @@
     <module>layout</module>
     <module>mailbox</module>
     <module>chronicle</module>
+    <module>micrometer</module>
     <module>cli</module>
     <module>examples</module>
     <module>stress-tests</module>

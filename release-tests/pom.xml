@@ -29,6 +29,12 @@
     </dependency>
     <dependency>
       <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-micrometer</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
       <artifactId>pigeonhole-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -8,6 +8,7 @@ import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.ReceiverOptions;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +64,25 @@ class SkipTest extends CommandFixture {
                 Receiver unused = mailbox.receiver()) {
             pigeonhole("skip", "orders", "--slot", 0).says(4, "live receiver", "--standby");
         }
+        assertEquals(List.of("a"), unread());
+    }
+
+    @Test
+    void dropsAllOfOneSendersBacklogAndTouchesNoOther() {
+        leave("first", "a");
+        leave("flood", Collections.nCopies(1000, "x").toArray(String[]::new));
+        leave("last", "b", "c");
+
+        pigeonhole("skip", "orders", "--all").says(2, "either --sender or --slot");
+        pigeonhole("skip", "orders", "--sender", "flood").says(2, "needs --all");
+        assertEquals(
+                "skipped 1,000 messages of slot 1 (flood)\n",
+                pigeonhole("skip", "orders", "--all", "--sender", "flood").succeeds().out);
+        pigeonhole("skip", "orders", "--all", "--sender", "flood").says(1, "'flood' has no unread message");
+        assertEquals(List.of("a", "b", "c"), unread());
+        assertEquals(0, MailboxStatus.of(orders).slots().get(2).deliveredMessages());
+
+        pigeonhole("skip", "orders", "--all", "--slot", 2).succeeds();
         assertEquals(List.of("a"), unread());
     }
 

@@ -33,6 +33,7 @@ class ImportRulesTest {
         "io.pigeonhole.testkit",
         "io.pigeonhole.window",
         "io.pigeonhole.group",
+        "io.pigeonhole.micrometer",
         "io.pigeonhole.agrona",
         "io.pigeonhole.chronicle"
     };
@@ -83,6 +84,10 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.group", "io.pigeonhole.internal.group..")
                 .layer("adapters")
                 .definedBy("io.pigeonhole.agrona", "io.pigeonhole.chronicle")
+                .layer("monitor")
+                .definedBy("io.pigeonhole.internal.monitor")
+                .layer("micrometer")
+                .definedBy("io.pigeonhole.micrometer")
                 .layer("cli")
                 .definedBy("io.pigeonhole.cli..")
                 .whereLayer("layout")
@@ -125,8 +130,12 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "topic", "errors")
+                .whereLayer("monitor")
+                .mayOnlyAccessLayers(coreAnd("mailbox", "mailbox internals", "call", "topic", "protocol"))
+                .whereLayer("micrometer")
+                .mayOnlyAccessLayers("monitor", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
+                .mayOnlyAccessLayers("monitor", "mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 
