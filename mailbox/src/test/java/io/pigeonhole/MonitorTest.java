@@ -55,8 +55,8 @@ class MonitorTest extends MailboxFixture {
     @Test
     void aWatchEndsAsSoonAsTheBacklogMoves() throws InterruptedException {
         fill(mailbox.sender());
-        Background<List<Stall>> watch = new Background<>(() ->
-                new Monitor(box).watch(Duration.ofDays(1), stall -> true).stalls());
+        Background<List<Stall>> watch = new Background<>(
+                () -> new Monitor(box).watch(Duration.ofDays(1), stall -> true).stalls());
         watch.awaitParked();
         mailbox.receiver().poll(IGNORE, 1);
         assertEquals(0, watch.join().get(0).nanos());

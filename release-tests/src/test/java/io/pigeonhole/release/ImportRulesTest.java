@@ -135,7 +135,8 @@ class ImportRulesTest {
                 .whereLayer("micrometer")
                 .mayOnlyAccessLayers("monitor", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("monitor", "mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
+                .mayOnlyAccessLayers(
+                        "monitor", "mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 

@@ -23,7 +23,8 @@ record ServiceReport(ServiceStatus status) implements Report {
         List<String> lines = new ArrayList<>();
         lines.add("service    " + Text.escape(status.path().toString())
                 + (status.isFromEarlierBoot() ? " (from before a reboot: it will start afresh)" : ""));
-        lines.add("responder  " + word(status.responderState()) + responderPid() + trend.remarks(Trend.WHOLE, status.standbys()));
+        lines.add("responder  " + word(status.responderState()) + responderPid()
+                + trend.remarks(Trend.WHOLE, status.standbys()));
         lines.add("cells      " + status.cells().size() + " of "
                 + status.options().callers() + " used, for messages of up to "
                 + Quantities.bytes(status.options().maxMessageBytes()));
@@ -88,7 +89,13 @@ record ServiceReport(ServiceStatus status) implements Report {
         }
         Table table = new Table(headings);
         for (CellStatus cell : status.cells()) {
-            List<Object> row = new ArrayList<>(List.of(cell.cell(), cell.callerPid(), cell.isCallerAlive() ? "alive" : "gone", word(cell.callState()), cell.calls(), cell.failures()));
+            List<Object> row = new ArrayList<>(List.of(
+                    cell.cell(),
+                    cell.callerPid(),
+                    cell.isCallerAlive() ? "alive" : "gone",
+                    word(cell.callState()),
+                    cell.calls(),
+                    cell.failures()));
             if (trend.hasRates()) {
                 row.add(trend.rate(Metric.CELL_CALLS, cell.cell()));
                 row.add(trend.rate(Metric.CELL_FAILURES, cell.cell()));

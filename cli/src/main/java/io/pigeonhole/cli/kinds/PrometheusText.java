@@ -17,7 +17,8 @@ public final class PrometheusText {
     private PrometheusText() {}
 
     public static List<String> lines(Path directory, Reading reading) {
-        List<Map.Entry<Series, Double>> samples = new ArrayList<>(reading.values().entrySet());
+        List<Map.Entry<Series, Double>> samples =
+                new ArrayList<>(reading.values().entrySet());
         samples.sort(Map.Entry.comparingByKey(Comparator.comparing(Series::metric)));
         List<String> lines = new ArrayList<>();
         Metric last = null;

@@ -38,9 +38,7 @@ final class OtherKinds {
     /** A directory that cannot be read has no kind here, and is reported as a mailbox is. */
     static Optional<Kind> of(Path path) {
         try {
-            return ALL.stream()
-                    .filter(kind -> kind.isAt(path))
-                    .findFirst();
+            return ALL.stream().filter(kind -> kind.isAt(path)).findFirst();
         } catch (MailboxException e) {
             return Optional.empty();
         }

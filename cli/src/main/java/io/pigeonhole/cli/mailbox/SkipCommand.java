@@ -92,8 +92,9 @@ public final class SkipCommand implements Runnable {
         return PeekCommand.select(status, slot).stream()
                 .filter(each -> each.unreadMessages() > 0 && (sender == null || sender.equals(each.senderName())))
                 .findFirst()
-                .orElseThrow(() -> refusal((sender == null ? "slot " + slot : "the sender '" + Text.escape(sender) + "'")
-                        + " has no unread message; see 'pigeonhole stat'"));
+                .orElseThrow(
+                        () -> refusal((sender == null ? "slot " + slot : "the sender '" + Text.escape(sender) + "'")
+                                + " has no unread message; see 'pigeonhole stat'"));
     }
 
     /** Stops at what had been sent by the look, so that a live sender cannot keep it going. */
@@ -110,7 +111,8 @@ public final class SkipCommand implements Runnable {
         if (dropped == 0) {
             throw refusal("slot " + chosen.slot() + " is out of service");
         }
-        return "skipped " + Text.count(dropped, "message") + " of slot " + chosen.slot() + " (" + Text.name(chosen.senderName()) + ")";
+        return "skipped " + Text.count(dropped, "message") + " of slot " + chosen.slot() + " ("
+                + Text.name(chosen.senderName()) + ")";
     }
 
     private static void deferUnless(UnreadMessage target, Message message) {

@@ -76,7 +76,8 @@ public final class StatCommand implements Callable<Integer> {
         Duration pause = timeOf("--interval", interval, DEFAULT_INTERVAL);
         Duration patience = timeOf("--fail-if-stalled", stallLimit, DEFAULT_PATIENCE);
         if (prometheus && (json || watching)) {
-            throw Failure.usage("--prometheus writes one look in its own format, so it cannot go with --json or a watch");
+            throw Failure.usage(
+                    "--prometheus writes one look in its own format, so it cannot go with --json or a watch");
         }
         Kind kind = OtherKinds.of(box.path()).orElse(null);
         boolean hasMetrics = kind == null || kind.hasMetrics();

@@ -51,7 +51,8 @@ public final class StatusReport implements Report {
         List<String> lines = new ArrayList<>();
         lines.add("mailbox   " + Text.escape(status.path().toString())
                 + (status.isFromEarlierBoot() ? " (from before a reboot: it will start empty)" : ""));
-        lines.add("receiver  " + word(status.receiverState()) + receiverPid() + trend.remarks(Trend.WHOLE, status.standbys()));
+        lines.add("receiver  " + word(status.receiverState()) + receiverPid()
+                + trend.remarks(Trend.WHOLE, status.standbys()));
         lines.add(
                 "slots     " + status.slots().size() + " of " + status.options().senders() + " used, "
                         + Quantities.bytes(status.options().slotBytes()) + " each");
@@ -66,19 +67,19 @@ public final class StatusReport implements Report {
 
     @Override
     public List<Object> row() {
-            List<SlotStatus> slots = status.slots();
-            long broken = slots.stream().filter(slot -> !slot.isInService()).count();
-            String remark = broken == 0 ? "" : Text.count(broken, "slot") + " out of service";
-            return List.of(
-                    Text.escape(name()),
-                    word(status.receiverState()),
-                    slots.stream()
-                            .filter(slot -> slot.senderState() == SenderState.ALIVE)
-                            .count(),
-                    slots.size() + "/" + status.options().senders(),
-                    status.unreadMessages(),
-                    status.unreadBytes(),
-                    status.isFromEarlierBoot() ? "from before a reboot" : remark);
+        List<SlotStatus> slots = status.slots();
+        long broken = slots.stream().filter(slot -> !slot.isInService()).count();
+        String remark = broken == 0 ? "" : Text.count(broken, "slot") + " out of service";
+        return List.of(
+                Text.escape(name()),
+                word(status.receiverState()),
+                slots.stream()
+                        .filter(slot -> slot.senderState() == SenderState.ALIVE)
+                        .count(),
+                slots.size() + "/" + status.options().senders(),
+                status.unreadMessages(),
+                status.unreadBytes(),
+                status.isFromEarlierBoot() ? "from before a reboot" : remark);
     }
 
     public List<String> slotLines() {

@@ -28,7 +28,8 @@ record TopicReport(TopicStatus status) implements Report {
                 + Quantities.bytes(options.ringBytes()));
         lines.add("refusals   " + status.refusals());
         if (trend.hasRates()) {
-            lines.add("per second " + trend.rate(Metric.PUBLISHED, Trend.WHOLE) + " published, " + trend.rate(Metric.PUBLISHER_REFUSALS, Trend.WHOLE) + " refused");
+            lines.add("per second " + trend.rate(Metric.PUBLISHED, Trend.WHOLE) + " published, "
+                    + trend.rate(Metric.PUBLISHER_REFUSALS, Trend.WHOLE) + " refused");
         }
         if (options.latestTags() != 0) {
             lines.add("latest     " + Text.count(options.latestTags(), "tag") + " of up to "
@@ -97,14 +98,23 @@ record TopicReport(TopicStatus status) implements Report {
     }
 
     private List<String> subscriberLines(Trend trend) {
-        List<String> headings = new ArrayList<>(List.of(">SEAT", "SUBSCRIBER", ">PID", "STATE", "DELIVERY", ">LAG", ">MISSED", ">HANDLED"));
+        List<String> headings = new ArrayList<>(
+                List.of(">SEAT", "SUBSCRIBER", ">PID", "STATE", "DELIVERY", ">LAG", ">MISSED", ">HANDLED"));
         if (trend.hasRates()) {
             headings.addAll(List.of(">MISSED/S", ">HANDLED/S"));
         }
         headings.add("");
         Table table = new Table(headings);
         for (SubscriberStatus each : status.subscribers()) {
-            List<Object> row = new ArrayList<>(List.of(each.seat(), Text.name(each.name()), each.pid(), each.isAlive() ? "alive" : "cursor", delivery(each), each.lag(), each.missed(), each.handledMessages()));
+            List<Object> row = new ArrayList<>(List.of(
+                    each.seat(),
+                    Text.name(each.name()),
+                    each.pid(),
+                    each.isAlive() ? "alive" : "cursor",
+                    delivery(each),
+                    each.lag(),
+                    each.missed(),
+                    each.handledMessages()));
             if (trend.hasRates()) {
                 row.add(trend.rate(Metric.SUBSCRIBER_MISSED, each.seat()));
                 row.add(trend.rate(Metric.SUBSCRIBER_HANDLED, each.seat()));

@@ -63,7 +63,8 @@ final class MailboxFigures {
         long backlog = hasMessage && !damaged ? Math.min(Math.max(0, sent - handled), ring.capacity()) : 0;
         long delivered = state.deliveredAcquire();
         hasBacklog |= backlog > 0;
-        // A receiver that commits by hand gets on by delivering. Showing the first message again and again is no progress.
+        // A receiver that commits by hand gets on by delivering. Showing the first message again and again is no
+        // progress.
         progress += hasMessage && delivered > first.position() ? delivered + handled : handled;
 
         SenderRecord sender = Geometry.senderLog(control, slot).current();
@@ -73,6 +74,7 @@ final class MailboxFigures {
         reading.put(new Series(Metric.SLOT_REFUSALS, slot, name), counts.refusals());
         reading.put(new Series(Metric.SLOT_BACKLOG, slot, name), (double) backlog);
         reading.put(new Series(Metric.SLOT_DAMAGED, slot, name), damaged);
-        reading.put(new Series(Metric.SENDER_UP, slot, name), inspection.isAlive(LockBytes.roleOf(slot), sender.epoch()));
+        reading.put(
+                new Series(Metric.SENDER_UP, slot, name), inspection.isAlive(LockBytes.roleOf(slot), sender.epoch()));
     }
 }

@@ -26,7 +26,7 @@ public final class Monitor {
         this.directory = directory.toAbsolutePath();
     }
 
-    /** @throws MailboxException if there is no mailbox, service or topic, or its files cannot be read */
+    /** Looks once. It throws if there is no mailbox, service or topic, or its files cannot be read. */
     public Reading look() {
         Reading reading = new Reading(last);
         last = null; // after a failed look, nothing is known to have stood still

@@ -21,7 +21,8 @@ final class TopicFigures {
             reading.put(new Series(Metric.SUBSCRIBER_UP, seat, name), each.isAlive());
             // The count shows the progress of a latest subscriber, whose place stays while it goes through the table.
             long progress = status.published() - each.lag() + each.handledMessages();
-            reading.putStall(new Series(Metric.SUBSCRIBER_STALLED, seat, name), each.isAlive(), each.lag() > 0, progress);
+            reading.putStall(
+                    new Series(Metric.SUBSCRIBER_STALLED, seat, name), each.isAlive(), each.lag() > 0, progress);
         }
     }
 }
