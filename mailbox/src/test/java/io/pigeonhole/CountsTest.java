@@ -29,7 +29,7 @@ class CountsTest extends MailboxFixture {
                 sender.tryClaim(0, 500).close();
                 sender.tryClaim(0, 500).commit(1);
                 receiver.poll(IGNORE);
-                assertEquals(2 * round, handled(1));
+                assertEquals(2L * round, handled(1));
             }
         }
         assertEquals(1, handled(0));
