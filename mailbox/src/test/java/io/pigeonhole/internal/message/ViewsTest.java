@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.Claim;
 import io.pigeonhole.Message;
 import io.pigeonhole.Sender;
+import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.Test;
 class ViewsTest implements ClaimOwner {
     private final Region memory = new Region(ByteBuffer.allocateDirect(256));
     private final List<String> calls = new ArrayList<>();
+    private final CloseGuard guard = new CloseGuard(() -> {}, "");
+    private boolean overflows;
 
     @Test
     void aMessageShowsWhatItWasOpenedWithUntilItIsClosed() {
@@ -58,8 +61,30 @@ class ViewsTest implements ClaimOwner {
         assertEquals(List.of("commit 5 8 16", "abort 24"), calls);
     }
 
+    @Test
+    void anErrorInACommitAbandonsTheGuardAndEndsTheClaimWithNoAbort() {
+        guard.enter();
+        overflows = true;
+        ClaimView view = new ClaimView(this, memory);
+        Claim claim = view.open(5, 0, 16);
+        assertThrows(StackOverflowError.class, () -> claim.commit(8));
+        assertTrue(guard.abandoned);
+        assertTrue(view.isOpen(), "a batch would take another message");
+        assertThrows(IllegalStateException.class, () -> claim.putByte(0, (byte) 1));
+        claim.close();
+        assertEquals(List.of(), calls);
+    }
+
+    @Override
+    public CloseGuard heldGuard() {
+        return guard;
+    }
+
     @Override
     public long commit(int tag, int length, int claimedLength) {
+        if (overflows) {
+            throw new StackOverflowError();
+        }
         calls.add("commit " + tag + " " + length + " " + claimedLength);
         return 99;
     }
