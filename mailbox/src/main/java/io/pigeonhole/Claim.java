@@ -1,6 +1,7 @@
 package io.pigeonhole;
 
 import io.pigeonhole.internal.liveness.CloseGuard;
+import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.layout.ArrayCopy;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
@@ -21,33 +22,25 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Claim implements AutoCloseable {
-    /** What a claim was taken from: a sender, a batch, or another shape's writer. */
-    abstract static class Owner {
-        /** The guard that another shape holds while its claim is open. A field, as a call could overflow. */
-        @Nullable
-        CloseGuard held;
-
-        abstract long commit(int tag, int length, int claimedLength);
-
-        abstract void abort(int claimedLength);
-
-        /** Words the limit and its option, for a claim whose size its user did not choose. */
-        String limit() {
-            return "";
-        }
-    }
-
     private static final int ENDED = -1;
 
-    private final Owner owner;
+    /** Ended by an Error. It counts as open, so that a batch refuses more with no further test. */
+    private static final int CUT_SHORT = -2;
+
+    private final ClaimOwner owner;
+
+    /** The guard that is held while the claim is open. A field, as a call to fetch it could overflow the stack. */
+    private final @Nullable CloseGuard held;
+
     private final Region memory;
     private final ByteBuffer slotBuffer;
     private int tag;
     private int start;
     private int capacity = ENDED;
 
-    Claim(Owner owner, Region memory) {
+    Claim(ClaimOwner owner, Region memory) {
         this.owner = owner;
+        this.held = owner.heldGuard();
         this.memory = memory;
         this.slotBuffer = memory.view(0, memory.capacity());
     }
@@ -70,7 +63,7 @@ public final class Claim implements AutoCloseable {
      * @throws IllegalStateException if the claim has been committed or closed
      */
     public int capacity() {
-        if (capacity == ENDED) {
+        if (capacity < 0) {
             throw new IllegalStateException("the claim has been committed or closed; take a new one, as by tryClaim");
         }
         return capacity;
@@ -229,6 +222,7 @@ public final class Claim implements AutoCloseable {
      * @return the message's position
      * @throws IllegalArgumentException if the length is out of range; the claim stays open
      * @throws IllegalStateException if the claim has been committed or closed
+     * @throws MailboxException if the claim's holder has lost its lock or its files meanwhile; nothing was sent
      */
     public long commit(int length) {
         int claimed = capacity();
@@ -240,11 +234,9 @@ public final class Claim implements AutoCloseable {
         try {
             return owner.commit(tag, length, claimed);
         } catch (Error e) {
-            if (owner.held != null) { // first, as the other test may load a class
-                owner.held.abandoned = owner.held.busy;
-            } else if (owner instanceof PayloadWriter writer) {
-                writer.open = false;
-                writer.guard.abandoned = writer.guard.busy;
+            if (held != null) {
+                capacity = CUT_SHORT;
+                held.abandoned = held.busy;
             }
             throw e;
         }
@@ -254,16 +246,14 @@ public final class Claim implements AutoCloseable {
     @Override
     public void close() {
         int claimed = capacity;
-        if (claimed != ENDED) {
+        if (claimed >= 0) {
             capacity = ENDED;
             try {
                 owner.abort(claimed);
             } catch (Error e) {
-                if (owner.held != null) { // first, as the other test may load a class
-                    owner.held.abandoned = owner.held.busy;
-                } else if (owner instanceof PayloadWriter writer) {
-                    writer.open = false;
-                    writer.guard.abandoned = writer.guard.busy;
+                if (held != null) {
+                    capacity = CUT_SHORT;
+                    held.abandoned = held.busy;
                 }
                 throw e;
             }
