@@ -67,8 +67,7 @@ static size_t rank(const struct directory *directory, const char *name, struct c
     for (uint32_t i = 0; i < directory->geometry.sizes.peers; i++) {
         struct slot *slot = slot_at(directory, i);
         enum fit fit = fit_of(directory, i, name);
-        if (fit == OWN_BACKLOG ||
-            (fit != UNFIT && ph_is_alive(directory, role_of(i), epoch_of(load_acquire(&slot->tenancy))) <= 0)) {
+        if (fit != UNFIT && ph_is_alive(directory, role_of(i), epoch_of(load_acquire(&slot->tenancy))) <= 0) {
             uint64_t backlog =
                 fit == UNNAMED_BACKLOG ? load_acquire(&slot->position) - load_acquire(&slot->handled) : 0;
             candidates[count++] = (struct candidate){i, fit, backlog};

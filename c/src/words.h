@@ -2,7 +2,8 @@
  * Every access to memory that peers share. The steps in protocol/ use nothing else, so that test/models can put Relacy
  * in this file's place and check those very steps.
  */
-#pragma once
+#ifndef PIGEONHOLE_WORDS_H
+#define PIGEONHOLE_WORDS_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -73,3 +74,5 @@ static inline void spin_pause(void)
     __asm__ volatile("yield");
 #endif
 }
+
+#endif
