@@ -27,6 +27,7 @@
     <module>stress-tests</module>
     <module>jmh</module>
     <module>release-tests</module>
+    <module>languages</module>
   </modules>
 
   <properties>

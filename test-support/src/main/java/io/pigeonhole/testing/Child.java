@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -106,8 +107,12 @@ public final class Child implements AutoCloseable {
     }
 
     /** Waits for the end of the output and of the process, and returns the exit code. */
-    public synchronized int awaitExit() {
-        long deadline = System.nanoTime() + Await.PATIENCE.toNanos();
+    public int awaitExit() {
+        return awaitExit(Await.PATIENCE);
+    }
+
+    private synchronized int awaitExit(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
         while (!ended) {
             if (!pause(deadline)) {
                 throw new AssertionError("still running after:\n" + String.join("\n", lines));
@@ -118,7 +123,12 @@ public final class Child implements AutoCloseable {
 
     /** Waits for exit code 0, and returns every line. */
     public List<String> awaitSuccess() {
-        int code = awaitExit();
+        return awaitSuccess(Await.PATIENCE);
+    }
+
+    /** The same, for a process that may take longer, such as a build. */
+    public List<String> awaitSuccess(Duration patience) {
+        int code = awaitExit(patience);
         if (code != 0) {
             throw new AssertionError("exit code " + code + " after:\n" + String.join("\n", lines()));
         }
