@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
 final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
-
-    private static final String LIFETIME = "a message is valid only inside its handler";
-
     final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
     private final Sweep<SlotReader> sweep;
@@ -37,6 +34,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
         this.manualCommit = options.manualCommit;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
+        attachment.files.declareCountingReceiver(attachment.epoch);
         attachNew();
         if (tracker != null) {
             tracker.forgetTheDeparted();
@@ -121,7 +119,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
     void commit() {
         attachment.checkCurrent();
         for (int i = 0; i < sweep.size(); i++) {
-            sweep.reader(i).commit();
+            sweep.reader(i).commitAndCount();
         }
     }
 
@@ -133,6 +131,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             return false;
         }
         pass(reader);
+        count(reader, 1);
         return true;
     }
 
@@ -142,29 +141,33 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
 
     private int deliver(SlotReader reader, Message message, MessageHandler handler, int limit) {
         int handled = 0;
-        do {
-            if (tracker != null) {
-                tracker.beforeMessage(reader.slot());
-                if (guard.isClosed()) {
-                    break;
+        try {
+            do {
+                if (tracker != null) {
+                    tracker.beforeMessage(reader.slot());
+                    if (guard.isClosed()) {
+                        break;
+                    }
                 }
-            }
-            message.open(reader.payloadOffset(), reader.size());
-            reader.markDelivered();
-            try {
-                handler.onMessage(message);
-                if (!message.close()) {
-                    reader.defer();
-                    deferred = true;
-                    break;
+                message.open(reader.payloadOffset(), reader.size());
+                reader.markDelivered();
+                try {
+                    handler.onMessage(message);
+                    if (!message.close()) {
+                        reader.defer();
+                        deferred = true;
+                        break;
+                    }
+                    pass(reader);
+                } catch (Throwable e) {
+                    message.close();
+                    fail(reader);
+                    throw e;
                 }
-                pass(reader);
-            } catch (Throwable e) {
-                message.close();
-                fail(reader);
-                throw e;
-            }
-        } while (++handled < limit && reader.next() && !guard.isClosed());
+            } while (++handled < limit && reader.next() && !guard.isClosed());
+        } finally {
+            count(reader, handled);
+        }
         sweep.countHandled(handled);
         return handled;
     }
@@ -180,8 +183,17 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
 
     private void pass(SlotReader reader) {
         reader.advance();
-        if (!manualCommit) {
+        if (manualCommit) {
+            reader.countAtCommit();
+        } else {
             reader.commit();
+        }
+    }
+
+    /** Once a run, as a store for each message would slow a stream of short ones. */
+    private void count(SlotReader reader, int passed) {
+        if (!manualCommit) {
+            reader.count(passed);
         }
     }
 
@@ -201,7 +213,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
         try {
             Ring ring = files.loadedRing(slot);
             SlotReader reader = new SlotReader(slot, ring, files.state(slot));
-            Message message = new Message(reader, ring, files.senderLog(slot), LIFETIME, null);
+            Message message = new Message(reader, ring, files.senderLog(slot), MessageView.IN_HANDLER, null);
             if (tracker != null) {
                 tracker.add(reader);
             }

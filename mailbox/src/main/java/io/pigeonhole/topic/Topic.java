@@ -7,13 +7,13 @@ import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.directory.Standby;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
-import io.pigeonhole.internal.topic.SeatChooser;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
+import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.TopicDirectory;
 import io.pigeonhole.internal.topic.TopicFiles;
-import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -82,6 +82,31 @@ public final class Topic implements AutoCloseable {
     }
 
     /**
+     * As {@link #open(String)}, but creates no topic, so that a mistyped name is an error.
+     *
+     * @param name a file name, without a slash
+     * @return the open topic, which the caller closes
+     * @throws IllegalArgumentException if the name cannot be a file name
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such topic; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Topic openExisting(String name) {
+        return openExisting(pathOf(name));
+    }
+
+    /**
+     * As {@link #open(Path)}, but creates no topic. It accepts whatever options the topic has.
+     *
+     * @param directory the topic's own directory
+     * @return the open topic, which the caller closes
+     * @throws MailboxException with {@link Reason#NOT_FOUND} if there is no such topic; also if the directory holds
+     *     something else, or its files cannot be used
+     */
+    public static Topic openExisting(Path directory) {
+        return new Topic(new TopicDirectory(directory).openExisting());
+    }
+
+    /**
      * The directory of the topic of this name.
      *
      * @param name a file name, without a slash
@@ -135,14 +160,15 @@ public final class Topic implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Publisher publisher(Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Publisher publisher = tryPublisher();
-            if (publisher != null) {
-                return publisher;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(occupied() + " after " + wait);
+        try (Standby standby = Standby.forOwner(files, timeout)) {
+            do {
+                Publisher publisher = tryPublisher();
+                if (publisher != null) {
+                    return publisher;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(occupied() + " after " + standby);
+        }
     }
 
     /**
@@ -170,7 +196,7 @@ public final class Topic implements AutoCloseable {
     public Subscriber subscriber(SubscriberOptions options) {
         Subscriber subscriber = trySubscriber(options);
         if (subscriber == null) {
-            throw SeatChooser.nameTaken(
+            throw SubscriptionChooser.nameTaken(
                     files, options.name, "close it, use another name, or stand by with subscriber(options, Duration)");
         }
         return subscriber;
@@ -187,15 +213,16 @@ public final class Topic implements AutoCloseable {
      * @throws IllegalStateException if this object is closed
      */
     public Subscriber subscriber(SubscriberOptions options, Duration timeout) {
-        Backoff wait = new Backoff().begin(timeout);
-        do {
-            Subscriber subscriber = trySubscriber(options);
-            if (subscriber != null) {
-                return subscriber;
-            }
-        } while (wait.pauseOn(files));
-        throw new MailboxTimeoutException(
-                files + " still has a live subscriber named '" + options.name + "' after " + wait);
+        try (Standby standby = Standby.forName(files, options.name, timeout)) {
+            do {
+                Subscriber subscriber = trySubscriber(options);
+                if (subscriber != null) {
+                    return subscriber;
+                }
+            } while (standby.pause());
+            throw new MailboxTimeoutException(
+                    files + " still has a live subscriber named '" + options.name + "' after " + standby);
+        }
     }
 
     /**
@@ -212,7 +239,7 @@ public final class Topic implements AutoCloseable {
         synchronized (guards) {
             Names.checkPeerName("subscriber", name);
             guards.checkOpen();
-            try (SeatChooser chooser = new SeatChooser(files, name)) {
+            try (SubscriptionChooser chooser = new SubscriptionChooser(files, name)) {
                 return chooser.removeCursor();
             }
         }
@@ -268,8 +295,8 @@ public final class Topic implements AutoCloseable {
                         "create the topic with TopicOptions.withLatest, or choose another delivery",
                         Map.of());
             }
-            try (SeatChooser chooser = new SeatChooser(files, options.name)) {
-                SubscriberAttachment attachment = chooser.tryTake(options.seatKind(), options.start == Start.OLDEST);
+            try (SubscriptionChooser chooser = new SubscriptionChooser(files, options.name)) {
+                SubscriberAttachment attachment = chooser.tryTake(options.tableKind(), options.start == Start.OLDEST);
                 if (attachment == null) {
                     return null;
                 }

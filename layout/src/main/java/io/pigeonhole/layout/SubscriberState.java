@@ -3,32 +3,34 @@ package io.pigeonhole.layout;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * The words of one subscriber of a topic. The {@link SeatTable} says whether they are in use.
+ * The words of one subscriber of a topic. The {@link SubscriberTable} says whether they are in use.
  *
  * <pre>
  *     0  cursor     a lossless subscriber has read all before this position; it may lag
  *   128  handled    the number of the last message that it is done with
  *   136  delivered  the number of the last message that a named cursor's handler has seen
  *   144  missed     how many messages it has missed
+ *   152  messages   how many it has handled; it lags by a run at most
  *   256  asleep     1 if it wants its bell rung; the publisher takes that back as it rings
  *   384  pid        32 bits, a hint for people
  *   388  length     8 bits, of the name; 27 bytes reserved
  *   416  name       UTF-8
  * </pre>
  */
-public final class Seat extends Region {
+public final class SubscriberState extends Region {
     private static final int APART = 2 * Frame.LINE;
     private static final int CURSOR = 0;
     private static final int HANDLED = CURSOR + APART;
     private static final int DELIVERED = HANDLED + Long.BYTES;
     private static final int MISSED = DELIVERED + Long.BYTES;
+    private static final int MESSAGES = MISSED + Long.BYTES;
     private static final int ASLEEP = HANDLED + APART;
     private static final int PID = ASLEEP + APART;
     private static final int NAME_LENGTH = PID + Integer.BYTES;
     public static final int BYTES = PID + APART;
     private static final int NAME = BYTES - SenderLog.MAX_NAME_BYTES;
 
-    public Seat(Region region) {
+    public SubscriberState(Region region) {
         super(region, BYTES);
     }
 
@@ -62,6 +64,18 @@ public final class Seat extends Region {
 
     public void putMissed(long messages) {
         putWordRelease(word(MISSED), messages);
+    }
+
+    public long messages() {
+        return getWordAcquire(word(MESSAGES));
+    }
+
+    public void countMessages(long messages) {
+        addToWord(word(MESSAGES), messages);
+    }
+
+    public void resetMessages() {
+        putWord(word(MESSAGES), 0);
     }
 
     public void putAsleep(boolean asleep) {
