@@ -58,7 +58,7 @@ class CallPairsTest extends PeerFixture {
         Peer caller = open(from).run("caller").run("start", HANG, 10);
         assertEquals("hanging", responder.ask("read", 1));
         Peer standby = open(dead.next());
-        assertEquals("RESPONDER_ATTACHED", standby.ask("responder", 0));
+        assertEquals("BUSY", standby.ask("responder", 0));
         responder.kill();
         assertEquals("RESPONDER_DIED may have run", caller.ask("reply", PATIENCE_MILLIS));
 
@@ -74,7 +74,7 @@ class CallPairsTest extends PeerFixture {
         Peer first = peer(dead).run("service", temp, 0, 0).run("caller").run("start", 1, 10);
         responder.read(1);
         Peer second = peer(heir).run("service", temp, 0, 0);
-        assertEquals("NO_FREE_CELL", second.ask("caller"));
+        assertEquals("NO_FREE_SLOT", second.ask("caller"));
         first.kill();
 
         second.run("caller").run("start", 2, 20);

@@ -65,7 +65,12 @@ final class JavaPeer {
                     + (e.getMessage().contains("refusé") ? ": refusé" : "");
         } catch (MailboxException e) {
             OUT.println(e);
-            return e.reason();
+            return switch (e.reason()) {
+                case RECEIVER_ATTACHED, RESPONDER_ATTACHED, PUBLISHER_ATTACHED -> "BUSY";
+                case SENDER_NAME_TAKEN, SUBSCRIBER_NAME_TAKEN -> "NAME_TAKEN";
+                case NO_FREE_CELL, NO_FREE_SEAT -> "NO_FREE_SLOT";
+                default -> e.reason();
+            };
         }
     }
 

@@ -81,8 +81,8 @@ class MailboxPairsTest extends PeerFixture {
         Peer other = peer(asker);
         assertEquals("OPTIONS_DIFFER", other.ask("mailbox", temp, 3, 4096));
         other.run("mailbox", temp, 2, 4096);
-        assertEquals("RECEIVER_ATTACHED", other.ask("receiver", 0));
-        assertEquals("SENDER_NAME_TAKEN", other.ask("sender", "feed"));
+        assertEquals("BUSY", other.ask("receiver", 0));
+        assertEquals("NAME_TAKEN", other.ask("sender", "feed"));
 
         long first = sender.write(1, 1);
         sender.run("close");

@@ -33,7 +33,9 @@ import java.util.List;
  * rung                                     waits until that descriptor is readable, with no look at the memory
  * </pre>
  *
- * Byte i of a payload of n bytes is {@code n + 7 * i}. A reply is one byte longer than its request. A handler that is
+ * A command with nothing to tell answers "ok", and one that fails answers with the name of the C library's code.
+ *
+ * <p>Byte i of a payload of n bytes is {@code n + 7 * i}. A reply is one byte longer than its request. A handler that is
  * given the tag {@link #HANG} answers "hanging" and never returns, and a responder fails the tag {@link #FAIL}.
  */
 final class Peer {

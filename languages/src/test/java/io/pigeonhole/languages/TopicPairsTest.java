@@ -72,7 +72,7 @@ class TopicPairsTest extends PeerFixture {
         first.write(1, 100);
         first.run("claim", 2, 900);
         Peer standby = open(heir);
-        assertEquals("PUBLISHER_ATTACHED", standby.ask("publisher", 0));
+        assertEquals("BUSY", standby.ask("publisher", 0));
         standby.tell("publisher", PATIENCE_MILLIS);
         first.kill();
 
@@ -91,7 +91,7 @@ class TopicPairsTest extends PeerFixture {
         publisher.write(HANG, 20);
         assertEquals("hanging", first.ask("read", 2));
         Peer second = peer(heir).run("topic", temp, 0, 0, 0, 0);
-        assertEquals("SUBSCRIBER_NAME_TAKEN", second.ask("subscriber", "lossless", "next", "äudit"));
+        assertEquals("NAME_TAKEN", second.ask("subscriber", "lossless", "next", "äudit"));
         first.kill();
 
         publisher.write(3, 30);

@@ -1,0 +1,101 @@
+"""Views are shared memory itself, and stay safe to touch for as long as anybody keeps them."""
+
+import gc
+from pathlib import Path
+
+import numpy
+import pytest
+
+import pigeonhole
+
+
+def is_mapped(directory):
+    return str(directory.path) in Path("/proc/self/maps").read_text()
+
+
+def test_a_claim_and_its_message_are_the_same_memory(mailbox):
+    with mailbox.sender().claim(8) as claim:
+        written = numpy.frombuffer(claim, numpy.int64)
+        written[0] = 1
+        claim.commit()
+    seen = []
+
+    def handler(message):
+        read = numpy.frombuffer(message, numpy.int64)
+        written[0] = 2
+        seen.append((read[0], read.flags.writeable))
+
+    mailbox.receiver().poll(handler)
+    assert seen == [(2, False)]
+
+
+def test_a_kept_message_has_ended_and_is_not_used_again(mailbox):
+    sender, kept = mailbox.sender(), []
+    sender.send(b"a", tag=1)
+    sender.send(b"b", tag=2)
+    mailbox.receiver().poll(kept.append)
+    assert [message.tag for message in kept] == [1, 2]
+    for use in bytes, memoryview, pigeonhole.Message.defer, lambda message: message.sender_name, sender.send:
+        with pytest.raises(RuntimeError, match="until its handler returns"):
+            use(kept[0])
+
+
+def views_of_a_mailbox(mailbox, keep):
+    with mailbox.sender().claim(1000) as claim:
+        keep(claim)
+        claim.commit()
+    mailbox.receiver().poll(keep)
+
+
+def views_of_a_service(service, keep):
+    caller = service.caller()
+    with caller.claim(1000) as claim:
+        keep(claim)
+        claim.commit()
+    service.responder().poll(lambda request: keep(request) or request)
+    keep(caller.try_reply())
+
+
+def views_of_a_topic(topic, keep):
+    subscribers = [topic.subscriber(delivery=delivery) for delivery in ("lossy", "lossless", "latest")]
+    with topic.publisher().claim(1000) as claim:
+        keep(claim)
+        claim.commit()
+    for subscriber in subscribers:
+        subscriber.poll(keep)
+
+
+@pytest.mark.parametrize(
+    ("kind", "make_views", "count"),
+    [("mailbox", views_of_a_mailbox, 2), ("service", views_of_a_service, 3), ("topic", views_of_a_topic, 4)],
+)
+def test_views_outlive_a_close_and_a_delete_and_then_free_the_memory(request, kind, make_views, count):
+    directory, arrays = request.getfixturevalue(kind), []
+    make_views(directory, lambda buffer: arrays.append(numpy.frombuffer(buffer, numpy.uint8)))
+    directory.close()
+    assert directory.delete(directory.path)
+    gc.collect()
+
+    assert [len(array.tobytes()) for array in arrays] == [1000] * count
+    arrays[0][:] = 255
+    assert is_mapped(directory)
+    arrays.clear()
+    assert not is_mapped(directory)
+
+
+def test_scribbling_through_an_old_claim_is_reported_as_damage(mailbox):
+    sender = mailbox.sender()
+    with sender.claim(1000) as claim:
+        stale = claim.view()
+        claim.commit()
+    receiver = mailbox.receiver()
+    receiver.poll(len)
+    for _ in range(48):  # the rest of the lap
+        sender.send(b"")
+        receiver.poll(len)
+    sender.send(b"")
+    sender.send(b"")
+    stale[:] = b"\xff" * 1000
+    with pytest.raises(pigeonhole.PigeonholeError) as raised:
+        receiver.poll(len)
+    assert raised.value.reason == "DAMAGED"
