@@ -13,14 +13,16 @@ struct trade {
     int64_t cents_a_share;
 };
 
-static void check(int64_t result) {
+static void check(int64_t result)
+{
     if (result < 0) {
         fprintf(stderr, "feed: %s\n", pigeonhole_error_message());
         exit(1);
     }
 }
 
-int main(void) {
+int main(void)
+{
     pigeonhole_mailbox *trades = NULL;
     pigeonhole_sender *sender = NULL;
     check(pigeonhole_mailbox_open("trades", NULL, &trades));

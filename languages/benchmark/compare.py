@@ -102,7 +102,12 @@ def new_directory(stack):
 
 
 def compare_c(options, stack):
-    java = [options.java, "-XX:+UseSerialGC", "-XX:-UsePerfData", "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED"]
+    java = [
+        options.java,
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+    ]
     java += ["-cp", options.class_path, "Worker"]
     contenders = []
     for name, leader in ("C to Java", [options.c]), ("Java to Java", java):

@@ -1,7 +1,8 @@
 /* Reads arguments without building a tuple or a dictionary, which would cost more than a send. */
 #include "native.h"
 
-static int index_of(const Signature *signature, PyObject *keyword) {
+static int index_of(const Signature *signature, PyObject *keyword)
+{
     for (int i = 0; i < MAX_PARAMETERS && signature->names[i]; i++) {
         if (PyUnicode_CompareWithASCIIString(keyword, signature->names[i]) == 0) {
             return i;
@@ -10,7 +11,8 @@ static int index_of(const Signature *signature, PyObject *keyword) {
     return -1;
 }
 
-bool parse_arguments(const Signature *signature, FAST_ARGUMENTS, PyObject *values[MAX_PARAMETERS]) {
+bool parse_arguments(const Signature *signature, FAST_ARGUMENTS, PyObject *values[MAX_PARAMETERS])
+{
     if (count > signature->positional) {
         PyErr_Format(PyExc_TypeError, "expected at most %d positional argument(s), not %zd; give the others by keyword",
                      signature->positional, count);
@@ -38,7 +40,8 @@ bool parse_arguments(const Signature *signature, FAST_ARGUMENTS, PyObject *value
 }
 
 /* A missing value leaves `result` as it is. */
-bool parse_in_range(PyObject *value, const char *name, long long min, long long max, long long *result) {
+bool parse_in_range(PyObject *value, const char *name, long long min, long long max, long long *result)
+{
     if (!value) {
         return true;
     }
@@ -55,14 +58,16 @@ bool parse_in_range(PyObject *value, const char *name, long long min, long long 
     return true;
 }
 
-bool parse_tag(PyObject *value, uint32_t *tag) {
+bool parse_tag(PyObject *value, uint32_t *tag)
+{
     long long number = 0;
     bool parsed = parse_in_range(value, "tag", 0, PIGEONHOLE_MAX_TAG, &number);
     *tag = (uint32_t)number;
     return parsed;
 }
 
-bool parse_size(PyObject *value, size_t *size) {
+bool parse_size(PyObject *value, size_t *size)
+{
     long long number = (long long)*size;
     bool parsed = parse_in_range(value, "size", 0, INT32_MAX, &number);
     *size = (size_t)number;
@@ -70,7 +75,8 @@ bool parse_size(PyObject *value, size_t *size) {
 }
 
 /* None, or a missing value, means for ever. */
-bool parse_seconds(PyObject *value, const char *name, int64_t *nanos) {
+bool parse_seconds(PyObject *value, const char *name, int64_t *nanos)
+{
     *nanos = PIGEONHOLE_FOREVER;
     if (!value || value == Py_None) {
         return true;
@@ -91,7 +97,8 @@ bool parse_seconds(PyObject *value, const char *name, int64_t *nanos) {
 }
 
 /* None means the library's default. */
-bool parse_spin(PyObject *value, int64_t *spin_ns) {
+bool parse_spin(PyObject *value, int64_t *spin_ns)
+{
     *spin_ns = 0;
     if (value == Py_None) {
         return true;
@@ -105,7 +112,8 @@ bool parse_spin(PyObject *value, int64_t *spin_ns) {
     return true;
 }
 
-bool parse_source(PyObject *value, Source *source) {
+bool parse_source(PyObject *value, Source *source)
+{
     if (PyBytes_CheckExact(value)) {
         source->buf = PyBytes_AS_STRING(value);
         source->len = PyBytes_GET_SIZE(value);
@@ -125,7 +133,8 @@ bool parse_source(PyObject *value, Source *source) {
     return parsed;
 }
 
-void release_source(Source *source) {
+void release_source(Source *source)
+{
     if (source->obj) {
         PyBuffer_Release(source);
     }

@@ -2,7 +2,8 @@
 #include "native.h"
 
 /* Takes the reference to `reply`. `code` is as from pigeonhole_try_reply(). */
-static PyObject *reply_or_raise(End *end, Message *reply, int code) {
+static PyObject *reply_or_raise(End *end, Message *reply, int code)
+{
     if (code > 0) {
         reply->valid = true;
         reply->caller = (End *)Py_NewRef(end);
@@ -19,7 +20,8 @@ static PyObject *reply_or_raise(End *end, Message *reply, int code) {
                : raise_failed_call(code, pigeonhole_may_have_run(end->handle));
 }
 
-static PyObject *await_reply(End *end, int64_t timeout_ns) {
+static PyObject *await_reply(End *end, int64_t timeout_ns)
+{
     Message *reply = new_message();
     if (!reply) {
         return NULL;
@@ -41,7 +43,8 @@ static PyObject *await_reply(End *end, int64_t timeout_ns) {
     }
 }
 
-static PyObject *start(End *end, bool and_wait, PyObject *values[MAX_PARAMETERS]) {
+static PyObject *start(End *end, bool and_wait, PyObject *values[MAX_PARAMETERS])
+{
     uint32_t tag = 0;
     int64_t timeout_ns = 0;
     Source source;
@@ -59,19 +62,22 @@ static PyObject *start(End *end, bool and_wait, PyObject *values[MAX_PARAMETERS]
     return result;
 }
 
-static PyObject *caller_call(End *end, FAST_ARGUMENTS) {
+static PyObject *caller_call(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"data", "tag", "timeout"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? start(end, true, values) : NULL;
 }
 
-static PyObject *caller_start(End *end, FAST_ARGUMENTS) {
+static PyObject *caller_start(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"data", "tag"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? start(end, false, values) : NULL;
 }
 
-static PyObject *caller_claim(End *end, FAST_ARGUMENTS) {
+static PyObject *caller_claim(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"size", "tag"}};
     PyObject *values[MAX_PARAMETERS];
     size_t size = 0;
@@ -83,10 +89,12 @@ static PyObject *caller_claim(End *end, FAST_ARGUMENTS) {
     expire_reply(end);
     Claim *claim = new_claim();
     return leave_with(
-        end, claim ? claim_or_raise(claim, end, pigeonhole_caller_claim(end->handle, tag, size, &claim->fields)) : NULL);
+        end,
+        claim ? claim_or_raise(claim, end, pigeonhole_caller_claim(end->handle, tag, size, &claim->fields)) : NULL);
 }
 
-static PyObject *caller_await_reply(End *end, FAST_ARGUMENTS) {
+static PyObject *caller_await_reply(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {0, 0, {"timeout"}};
     PyObject *values[MAX_PARAMETERS];
     int64_t timeout_ns = 0;
@@ -97,7 +105,8 @@ static PyObject *caller_await_reply(End *end, FAST_ARGUMENTS) {
     return leave_with(end, await_reply(end, timeout_ns));
 }
 
-static PyObject *caller_try_reply(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *caller_try_reply(End *end, PyObject *Py_UNUSED(ignored))
+{
     if (!enter(end)) {
         return NULL;
     }
@@ -106,7 +115,8 @@ static PyObject *caller_try_reply(End *end, PyObject *Py_UNUSED(ignored)) {
                       reply ? reply_or_raise(end, reply, pigeonhole_try_reply(end->handle, 0, &reply->fields)) : NULL);
 }
 
-static PyObject *caller_has_responder(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *caller_has_responder(End *end, PyObject *Py_UNUSED(ignored))
+{
     return enter_briefly(end) ? leave_with(end, bool_or_raise(pigeonhole_has_responder(end->handle))) : NULL;
 }
 
@@ -114,7 +124,8 @@ static PyMethodDef methods[] = {
     FAST_METHOD("call", caller_call,
                 "call($self, data, *, tag=0, timeout=None)\n--\n\nSend a buffer, and wait for the reply."),
     FAST_METHOD("start", caller_start, "start($self, data, *, tag=0)\n--\n\nStart a call, without waiting."),
-    FAST_METHOD("claim", caller_claim, "claim($self, size, *, tag=0)\n--\n\nReturn a Claim whose commit starts a call."),
+    FAST_METHOD("claim", caller_claim,
+                "claim($self, size, *, tag=0)\n--\n\nReturn a Claim whose commit starts a call."),
     FAST_METHOD("await_reply", caller_await_reply,
                 "await_reply($self, *, timeout=None)\n--\n\nWait for the reply. A timeout gives the call up."),
     METHOD("try_reply", caller_try_reply, METH_NOARGS,

@@ -1,11 +1,13 @@
 /* A claim. An end does not wait while it has one, so the GIL is enough to guard a commit or an abort. */
 #include "native.h"
 
-Claim *new_claim(void) {
+Claim *new_claim(void)
+{
     return (Claim *)PyType_GenericAlloc(&ClaimType, 0);
 }
 
-PyObject *claim_or_raise(Claim *claim, End *end, int result) {
+PyObject *claim_or_raise(Claim *claim, End *end, int result)
+{
     if (result < 0) {
         PyObject *nothing = result == PIGEONHOLE_FULL && !PyErr_Occurred() ? Py_NewRef(Py_None) : raise_code(result);
         Py_DECREF(claim);
@@ -16,19 +18,22 @@ PyObject *claim_or_raise(Claim *claim, End *end, int result) {
     return (PyObject *)claim;
 }
 
-static void detach(Claim *claim) {
+static void detach(Claim *claim)
+{
     claim->end->claim = NULL;
     Py_CLEAR(claim->end);
 }
 
-void abort_claim(Claim *claim) {
+void abort_claim(Claim *claim)
+{
     if (claim->end) {
         pigeonhole_abort(&claim->fields);
         detach(claim);
     }
 }
 
-static bool check_claim(Claim *claim) {
+static bool check_claim(Claim *claim)
+{
     if (!claim->end) {
         raise_reason("BAD_STATE", "the claim has ended, by a commit or a close");
         return false;
@@ -36,7 +41,8 @@ static bool check_claim(Claim *claim) {
     return check_open(claim->end);
 }
 
-static int claim_get_buffer(Claim *claim, Py_buffer *view, int flags) {
+static int claim_get_buffer(Claim *claim, Py_buffer *view, int flags)
+{
     if (!check_claim(claim)) {
         return -1;
     }
@@ -47,11 +53,13 @@ static int claim_get_buffer(Claim *claim, Py_buffer *view, int flags) {
     return PyBuffer_FillInfo(view, (PyObject *)claim, claim->fields.data, (Py_ssize_t)claim->fields.capacity, 0, flags);
 }
 
-static PyObject *claim_view(PyObject *claim, PyObject *Py_UNUSED(ignored)) {
+static PyObject *claim_view(PyObject *claim, PyObject *Py_UNUSED(ignored))
+{
     return PyMemoryView_FromObject(claim);
 }
 
-static PyObject *claim_commit(Claim *claim, FAST_ARGUMENTS) {
+static PyObject *claim_commit(Claim *claim, FAST_ARGUMENTS)
+{
     static const Signature signature = {0, 1, {"size"}};
     PyObject *values[MAX_PARAMETERS];
     size_t size = claim->fields.capacity;
@@ -66,20 +74,24 @@ static PyObject *claim_commit(Claim *claim, FAST_ARGUMENTS) {
     return int_or_raise(position);
 }
 
-static PyObject *claim_close(Claim *claim, PyObject *Py_UNUSED(ignored)) {
+static PyObject *claim_close(Claim *claim, PyObject *Py_UNUSED(ignored))
+{
     abort_claim(claim);
     Py_RETURN_NONE;
 }
 
-static PyObject *claim_enter(Claim *claim, PyObject *Py_UNUSED(ignored)) {
+static PyObject *claim_enter(Claim *claim, PyObject *Py_UNUSED(ignored))
+{
     return check_claim(claim) ? Py_NewRef(claim) : NULL;
 }
 
-static PyObject *claim_capacity(Claim *claim, void *Py_UNUSED(closure)) {
+static PyObject *claim_capacity(Claim *claim, void *Py_UNUSED(closure))
+{
     return check_claim(claim) ? PyLong_FromSize_t(claim->fields.capacity) : NULL;
 }
 
-static void claim_dealloc(Claim *claim) {
+static void claim_dealloc(Claim *claim)
+{
     abort_claim(claim);
     if (claim->retained) {
         pigeonhole_memory_release(claim->retained);

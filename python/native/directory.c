@@ -4,8 +4,7 @@
 typedef enum Kind { MAILBOX, SERVICE, TOPIC } Kind;
 
 typedef struct Directory {
-    PyObject_HEAD
-    void *handle;
+    PyObject_HEAD void *handle;
     Kind kind;
     int users; /* the threads that use the handle without the GIL; the last of them finishes a close */
     bool closed;
@@ -20,7 +19,8 @@ typedef struct Attachment {
     int start;
 } Attachment;
 
-static void close_if_unused(Directory *directory) {
+static void close_if_unused(Directory *directory)
+{
     if (!directory->closed || directory->users > 0) {
         return;
     }
@@ -34,7 +34,8 @@ static void close_if_unused(Directory *directory) {
     directory->handle = NULL;
 }
 
-static bool check_directory(const Directory *directory) {
+static bool check_directory(const Directory *directory)
+{
     static const char *const messages[] = {"the mailbox is closed", "the service is closed", "the topic is closed"};
     if (directory->closed) {
         raise_reason("CLOSED", messages[directory->kind]);
@@ -44,7 +45,8 @@ static bool check_directory(const Directory *directory) {
 
 /* Without the GIL. */
 static int open_directory(Directory *directory, const char *where, const uint32_t sizes[4], const char *group,
-                          int64_t spin_ns) {
+                          int64_t spin_ns)
+{
     if (directory->kind == MAILBOX) {
         pigeonhole_mailbox_options options = {.senders = sizes[0], .slot_bytes = sizes[1], .unix_group = group};
         return pigeonhole_mailbox_open(where, &options, (pigeonhole_mailbox **)&directory->handle);
@@ -62,7 +64,8 @@ static int open_directory(Directory *directory, const char *where, const uint32_
     return pigeonhole_topic_open(where, &options, (pigeonhole_topic **)&directory->handle);
 }
 
-static PyObject *directory_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords)) {
+static PyObject *directory_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(keywords))
+{
     int kind = 0;
     const char *where = NULL;
     const char *group = NULL;
@@ -93,7 +96,8 @@ static PyObject *directory_new(PyTypeObject *type, PyObject *args, PyObject *Py_
 }
 
 /* Without the GIL. */
-static int open_end(void *directory, const Attachment *wanted, int64_t standby_ns, void **end) {
+static int open_end(void *directory, const Attachment *wanted, int64_t standby_ns, void **end)
+{
     switch (wanted->role) {
     case SENDER:
         return pigeonhole_sender_open(directory, wanted->name, (pigeonhole_sender **)end);
@@ -118,7 +122,8 @@ static int open_end(void *directory, const Attachment *wanted, int64_t standby_n
     }
 }
 
-static bool find_role(const Directory *directory, PyTypeObject *type, Role *role) {
+static bool find_role(const Directory *directory, PyTypeObject *type, Role *role)
+{
     PyTypeObject *const types[ROLES] = {&SenderType,    &ReceiverType,  &CallerType,
                                         &ResponderType, &PublisherType, &SubscriberType};
     static const Kind kinds[ROLES] = {MAILBOX, MAILBOX, SERVICE, SERVICE, TOPIC, TOPIC};
@@ -131,7 +136,8 @@ static bool find_role(const Directory *directory, PyTypeObject *type, Role *role
     return false;
 }
 
-static int stand_by(Directory *directory, const Attachment *wanted, int64_t timeout_ns, End *end) {
+static int stand_by(Directory *directory, const Attachment *wanted, int64_t timeout_ns, End *end)
+{
     Wait wait = wait_for(NULL, timeout_ns);
     int code = 0;
     do {
@@ -142,7 +148,8 @@ static int stand_by(Directory *directory, const Attachment *wanted, int64_t time
     return code;
 }
 
-static PyObject *directory_attach(Directory *directory, PyObject *args, PyObject *keywords) {
+static PyObject *directory_attach(Directory *directory, PyObject *args, PyObject *keywords)
+{
     static char *names[] = {"type", "name", "timeout", "spin", "manual_commit", "delivery", "start", NULL};
     PyTypeObject *type = NULL;
     PyObject *timeout = NULL;
@@ -173,7 +180,8 @@ static PyObject *directory_attach(Directory *directory, PyObject *args, PyObject
     return (PyObject *)end;
 }
 
-static PyObject *directory_describe(Directory *directory, PyObject *Py_UNUSED(ignored)) {
+static PyObject *directory_describe(Directory *directory, PyObject *Py_UNUSED(ignored))
+{
     if (!check_directory(directory)) {
         return NULL;
     }
@@ -192,7 +200,8 @@ static PyObject *directory_describe(Directory *directory, PyObject *Py_UNUSED(ig
                          sizes.subscribers, sizes.ring_bytes, sizes.latest_tags, sizes.latest_bytes);
 }
 
-static PyObject *directory_remove_cursor(Directory *directory, PyObject *args) {
+static PyObject *directory_remove_cursor(Directory *directory, PyObject *args)
+{
     const char *name = NULL;
     if (!PyArg_ParseTuple(args, "s:remove_cursor", &name) || !check_directory(directory)) {
         return NULL;
@@ -200,7 +209,8 @@ static PyObject *directory_remove_cursor(Directory *directory, PyObject *args) {
     return bool_or_raise(directory->kind == TOPIC ? pigeonhole_topic_remove_cursor(directory->handle, name) : 0);
 }
 
-static PyObject *directory_delete(PyObject *Py_UNUSED(type), PyObject *args) {
+static PyObject *directory_delete(PyObject *Py_UNUSED(type), PyObject *args)
+{
     int kind = 0;
     const char *where = NULL;
     if (!PyArg_ParseTuple(args, "iy", &kind, &where)) {
@@ -214,17 +224,20 @@ static PyObject *directory_delete(PyObject *Py_UNUSED(type), PyObject *args) {
     return bool_or_raise(code);
 }
 
-static PyObject *directory_close(Directory *directory, PyObject *Py_UNUSED(ignored)) {
+static PyObject *directory_close(Directory *directory, PyObject *Py_UNUSED(ignored))
+{
     directory->closed = true;
     close_if_unused(directory);
     Py_RETURN_NONE;
 }
 
-static PyObject *directory_closed(Directory *directory, void *Py_UNUSED(closure)) {
+static PyObject *directory_closed(Directory *directory, void *Py_UNUSED(closure))
+{
     return PyBool_FromLong(directory->closed);
 }
 
-static void directory_dealloc(Directory *directory) {
+static void directory_dealloc(Directory *directory)
+{
     directory->closed = true;
     close_if_unused(directory);
     PyObject_Free(directory);

@@ -3,7 +3,8 @@
 enum { FAILED = -1 };
 
 /* Returns false if the end was closed, so that no handler may run, or else after raising. */
-static bool open_message(Dispatch *dispatch, const pigeonhole_message *fields) {
+static bool open_message(Dispatch *dispatch, const pigeonhole_message *fields)
+{
     end_slice(&dispatch->wait);
     End *end = dispatch->wait.end;
     if (end->closed) {
@@ -21,7 +22,8 @@ static bool open_message(Dispatch *dispatch, const pigeonhole_message *fields) {
     return true;
 }
 
-static PyObject *run_handler(Dispatch *dispatch) {
+static PyObject *run_handler(Dispatch *dispatch)
+{
     PyObject *result = PyObject_CallOneArg(dispatch->handler, (PyObject *)dispatch->spare);
     if (result && PyCoro_CheckExact(result)) { /* it would never run, and its message would count as handled */
         PyObject *closed = PyObject_CallMethod(result, "close", NULL);
@@ -32,10 +34,11 @@ static PyObject *run_handler(Dispatch *dispatch) {
     return result;
 }
 
-int on_message(void *context, const pigeonhole_message *fields) {
+int on_message(void *context, const pigeonhole_message *fields)
+{
     Dispatch *dispatch = context;
-    if (!open_message(dispatch, fields)) {
-        return FAILED;
+    if (!open_message(dispatch, fields)) { /* a deferred message does not count as seen */
+        return dispatch->wait.end->role == RECEIVER && !PyErr_Occurred() ? PIGEONHOLE_DEFER : FAILED;
     }
     PyObject *result = run_handler(dispatch);
     bool deferred = dispatch->spare->deferred;
@@ -44,16 +47,18 @@ int on_message(void *context, const pigeonhole_message *fields) {
         return FAILED;
     }
     Py_DECREF(result);
-    dispatch->deferred |= deferred;
+    dispatch->deferred = dispatch->deferred || deferred;
     dispatch->handled += !deferred;
     return deferred ? PIGEONHOLE_DEFER : PIGEONHOLE_HANDLED;
 }
 
-bool commit_reply(pigeonhole_claim *reply, const Source *source) {
+bool commit_reply(pigeonhole_claim *reply, const Source *source)
+{
     size_t size = (size_t)source->len;
     if (size > reply->capacity) {
-        PyErr_Format(PyExc_ValueError, "a reply of %zu bytes is above the service's limit of %zu; raise max_message_bytes",
-                     size, reply->capacity);
+        PyErr_Format(PyExc_ValueError,
+                     "a reply of %zu bytes is above the service's limit of %zu; raise max_message_bytes", size,
+                     reply->capacity);
         return false;
     }
     if (size > 0) {
@@ -66,7 +71,8 @@ bool commit_reply(pigeonhole_claim *reply, const Source *source) {
     return code >= 0;
 }
 
-static bool answer(pigeonhole_claim *reply, PyObject *result) {
+static bool answer(pigeonhole_claim *reply, PyObject *result)
+{
     if (result == Py_None) {
         return true;
     }
@@ -84,7 +90,8 @@ static bool answer(pigeonhole_claim *reply, PyObject *result) {
 }
 
 /* Fails the call with the exception's text. Returns false if the exception must reach the responder's loop as well. */
-static bool fail_call(pigeonhole_claim *reply) {
+static bool fail_call(pigeonhole_claim *reply)
+{
     if (!reply->data) {
         return false;
     }
@@ -107,7 +114,8 @@ static bool fail_call(pigeonhole_claim *reply) {
     return true;
 }
 
-int on_call(void *context, const pigeonhole_message *request, pigeonhole_claim *reply) {
+int on_call(void *context, const pigeonhole_message *request, pigeonhole_claim *reply)
+{
     Dispatch *dispatch = context;
     if (!open_message(dispatch, request)) {
         pigeonhole_fail(reply, "the responder has stopped");

@@ -7,14 +7,16 @@ unsigned fork_count;
 
 static const char *const NOUNS[ROLES] = {"sender", "receiver", "caller", "responder", "publisher", "subscriber"};
 
-static bool refuse(const End *end, const char *reason, const char *why) {
+static bool refuse(const End *end, const char *reason, const char *why)
+{
     char message[160];
     PyOS_snprintf(message, sizeof message, "the %s %s", NOUNS[end->role], why);
     raise_reason(reason, message);
     return false;
 }
 
-bool check_open(End *end) {
+bool check_open(End *end)
+{
     if (end->closed || !end->handle) {
         return refuse(end, "CLOSED", "is closed");
     }
@@ -22,7 +24,8 @@ bool check_open(End *end) {
            refuse(end, "FORKED", "belongs to the parent of this process; open another after the fork");
 }
 
-bool enter_briefly(End *end) {
+bool enter_briefly(End *end)
+{
     if (!check_open(end)) {
         return false;
     }
@@ -35,7 +38,8 @@ bool enter_briefly(End *end) {
     return true;
 }
 
-bool enter(End *end) {
+bool enter(End *end)
+{
     if (!enter_briefly(end)) {
         return false;
     }
@@ -48,7 +52,8 @@ bool enter(End *end) {
     return true;
 }
 
-static void close_handle(Role role, void *handle) {
+static void close_handle(Role role, void *handle)
+{
     switch (role) {
     case SENDER:
         pigeonhole_sender_close(handle);
@@ -70,7 +75,8 @@ static void close_handle(Role role, void *handle) {
     }
 }
 
-static void free_handle(End *end) {
+static void free_handle(End *end)
+{
     expire_reply(end);
     if (end->claim) {
         abort_claim(end->claim);
@@ -79,14 +85,16 @@ static void free_handle(End *end) {
     end->handle = NULL;
 }
 
-PyObject *leave_with(End *end, PyObject *result) {
+PyObject *leave_with(End *end, PyObject *result)
+{
     if (--end->depth == 0 && end->closed) {
         free_handle(end);
     }
     return result;
 }
 
-void wake(End *end) {
+void wake(End *end)
+{
     if (!end->handle || end->forks != fork_count) {
         return;
     }
@@ -100,7 +108,8 @@ void wake(End *end) {
 }
 
 /* Waits for a thread that is in the library, but never for a handler, which might be waiting for this thread. */
-static void end_wait(End *end) {
+static void end_wait(End *end)
+{
     wake(end);
     while (end->waiting) {
         PyThreadState *thread = PyEval_SaveThread();
@@ -109,7 +118,8 @@ static void end_wait(End *end) {
     }
 }
 
-static PyObject *end_close(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *end_close(End *end, PyObject *Py_UNUSED(ignored))
+{
     end->closed = true;
     if (end->depth == 0) {
         free_handle(end);
@@ -119,15 +129,18 @@ static PyObject *end_close(End *end, PyObject *Py_UNUSED(ignored)) {
     Py_RETURN_NONE;
 }
 
-static PyObject *end_enter(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *end_enter(End *end, PyObject *Py_UNUSED(ignored))
+{
     return check_open(end) ? Py_NewRef(end) : NULL;
 }
 
-static PyObject *end_closed(End *end, void *Py_UNUSED(closure)) {
+static PyObject *end_closed(End *end, void *Py_UNUSED(closure))
+{
     return PyBool_FromLong(end->closed);
 }
 
-static void end_dealloc(PyObject *self) {
+static void end_dealloc(PyObject *self)
+{
     End *end = (End *)self;
     close_handle(end->role, end->handle);
     if (end->weak_references) {

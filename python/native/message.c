@@ -1,18 +1,21 @@
 /* A message. Its views own a reference to it, and it keeps the memory mapped for them after it has ended. */
 #include "native.h"
 
-Message *new_message(void) {
+Message *new_message(void)
+{
     return (Message *)PyType_GenericAlloc(&MessageType, 0);
 }
 
-static void release_memory(Message *message) {
+static void release_memory(Message *message)
+{
     if (message->retained) {
         message->retained = false;
         pigeonhole_memory_release(message->fields.memory);
     }
 }
 
-Message *recycle_message(Message *message) {
+Message *recycle_message(Message *message)
+{
     message->valid = false;
     if (Py_REFCNT(message) > 1) {
         Py_DECREF(message);
@@ -23,23 +26,27 @@ Message *recycle_message(Message *message) {
     return message;
 }
 
-void expire_reply(End *caller) {
+void expire_reply(End *caller)
+{
     if (caller->reply) {
         caller->reply->valid = false;
         caller->reply = NULL;
     }
 }
 
-static bool check_valid(const Message *message) {
+static bool check_valid(const Message *message)
+{
     if (!message->valid) {
         PyErr_SetString(PyExc_RuntimeError,
-                        message->caller ? "a reply is valid only until its caller's next call or close; keep bytes(reply)"
-                                        : "a message is valid only until its handler returns; keep bytes(message)");
+                        message->caller
+                            ? "a reply is valid only until its caller's next call or close; keep bytes(reply)"
+                            : "a message is valid only until its handler returns; keep bytes(message)");
     }
     return message->valid;
 }
 
-static int message_get_buffer(Message *message, Py_buffer *view, int flags) {
+static int message_get_buffer(Message *message, Py_buffer *view, int flags)
+{
     if (!check_valid(message)) {
         return -1;
     }
@@ -51,16 +58,19 @@ static int message_get_buffer(Message *message, Py_buffer *view, int flags) {
                              1, flags);
 }
 
-static PyObject *message_bytes(Message *message, PyObject *Py_UNUSED(ignored)) {
+static PyObject *message_bytes(Message *message, PyObject *Py_UNUSED(ignored))
+{
     return check_valid(message) ? PyBytes_FromStringAndSize(message->fields.data, (Py_ssize_t)message->fields.size)
                                 : NULL;
 }
 
-static PyObject *message_view(PyObject *message, PyObject *Py_UNUSED(ignored)) {
+static PyObject *message_view(PyObject *message, PyObject *Py_UNUSED(ignored))
+{
     return PyMemoryView_FromObject(message);
 }
 
-static PyObject *message_defer(Message *message, PyObject *Py_UNUSED(ignored)) {
+static PyObject *message_defer(Message *message, PyObject *Py_UNUSED(ignored))
+{
     if (!check_valid(message)) {
         return NULL;
     }
@@ -71,42 +81,52 @@ static PyObject *message_defer(Message *message, PyObject *Py_UNUSED(ignored)) {
     Py_RETURN_NONE;
 }
 
-static Py_ssize_t message_length(Message *message) {
+static Py_ssize_t message_length(Message *message)
+{
     return (Py_ssize_t)message->fields.size;
 }
 
 /* An empty reply must not look like the None of try_reply(). */
-static int message_is_true(PyObject *Py_UNUSED(message)) {
+static int message_is_true(PyObject *Py_UNUSED(message))
+{
     return 1;
 }
 
-static PyObject *message_tag(Message *message, void *Py_UNUSED(closure)) {
+static PyObject *message_tag(Message *message, void *Py_UNUSED(closure))
+{
     return PyLong_FromUnsignedLong(message->fields.tag);
 }
 
-static PyObject *message_slot(Message *message, void *Py_UNUSED(closure)) {
+static PyObject *message_slot(Message *message, void *Py_UNUSED(closure))
+{
     return PyLong_FromUnsignedLong(message->fields.slot);
 }
 
-static PyObject *message_position(Message *message, void *Py_UNUSED(closure)) {
+static PyObject *message_position(Message *message, void *Py_UNUSED(closure))
+{
     return PyLong_FromLongLong(message->fields.position);
 }
 
-static PyObject *message_may_be_repeat(Message *message, void *Py_UNUSED(closure)) {
+static PyObject *message_may_be_repeat(Message *message, void *Py_UNUSED(closure))
+{
     return PyBool_FromLong(message->fields.may_be_repeat);
 }
 
-static PyObject *message_sender_name(Message *message, void *Py_UNUSED(closure)) {
+static PyObject *message_sender_name(Message *message, void *Py_UNUSED(closure))
+{
     const char *name = message->fields.sender_name;
     return check_valid(message) ? PyUnicode_DecodeUTF8(name, (Py_ssize_t)strlen(name), "replace") : NULL;
 }
 
-static PyObject *message_repr(Message *message) {
-    return PyUnicode_FromFormat("<pigeonhole.Message at %lld: tag %u, %zu bytes%s>", (long long)message->fields.position,
-                                message->fields.tag, message->fields.size, message->valid ? "" : ", ended");
+static PyObject *message_repr(Message *message)
+{
+    return PyUnicode_FromFormat("<pigeonhole.Message at %lld: tag %u, %zu bytes%s>",
+                                (long long)message->fields.position, message->fields.tag, message->fields.size,
+                                message->valid ? "" : ", ended");
 }
 
-static void message_dealloc(Message *message) {
+static void message_dealloc(Message *message)
+{
     release_memory(message);
     if (message->caller && message->caller->reply == message) {
         message->caller->reply = NULL;

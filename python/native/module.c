@@ -3,16 +3,18 @@
 
 #include <pthread.h>
 
-static void count_fork(void) {
+static void count_fork(void)
+{
     fork_count++;
 }
 
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pigeonhole._native", .m_size = -1};
 
-PyMODINIT_FUNC PyInit__native(void) {
-    PyTypeObject *const types[] = {&DirectoryType, &MessageType,    &ClaimType,      &EndType,
-                                   &SenderType,    &PublisherType,  &SelectableType, &CallerType,
-                                   &ReaderType,    &ReceiverType,   &SubscriberType, &ResponderType, NULL};
+PyMODINIT_FUNC PyInit__native(void)
+{
+    PyTypeObject *const types[] = {&DirectoryType,  &MessageType,    &ClaimType,  &EndType,    &SenderType,
+                                   &PublisherType,  &SelectableType, &CallerType, &ReaderType, &ReceiverType,
+                                   &SubscriberType, &ResponderType,  NULL};
     if (pthread_atfork(NULL, NULL, count_fork) != 0) {
         return PyErr_NoMemory();
     }

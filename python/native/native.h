@@ -9,7 +9,10 @@
 
 /* The parameters of a METH_FASTCALL | METH_KEYWORDS method after `self`, and the rows of a table of methods. */
 #define FAST_ARGUMENTS PyObject *const *args, Py_ssize_t count, PyObject *keywords
-#define METHOD(name, function, flags, doc) {name, (PyCFunction)(void (*)(void))(function), flags, doc}
+#define METHOD(name, function, flags, doc)                                                                             \
+    {                                                                                                                  \
+        name, (PyCFunction)(void (*)(void))(function), flags, doc                                                      \
+    }
 #define FAST_METHOD(name, function, doc) METHOD(name, function, METH_FASTCALL | METH_KEYWORDS, doc)
 #define STATIC_TYPE .ob_base = {PyObject_HEAD_INIT(NULL) 0}
 
@@ -59,13 +62,12 @@ typedef struct Claim Claim;
  * leave_with(). A close that finds the end in use only marks it, and leave_with() then frees the handle.
  */
 typedef struct End {
-    PyObject_HEAD
-    void *handle;
+    PyObject_HEAD void *handle;
     Role role;
-    unsigned forks;         /* fork_count when it was opened */
-    int depth;              /* how many calls are between enter() and leave_with() */
-    PyThreadState *user;    /* the thread of those calls */
-    bool waiting;           /* whether that thread is in the library without the GIL */
+    unsigned forks;      /* fork_count when it was opened */
+    int depth;           /* how many calls are between enter() and leave_with() */
+    PyThreadState *user; /* the thread of those calls */
+    bool waiting;        /* whether that thread is in the library without the GIL */
     bool closed;
     bool woken;
     Claim *claim;           /* the open claim, which owns a reference to this end */
@@ -114,9 +116,8 @@ bool is_unfinished(const Wait *wait, int64_t result);
 /* ---- message.c and claim.c --------------------------------------------------------------------------------------- */
 
 struct Message {
-    PyObject_HEAD
-    pigeonhole_message fields;
-    End *caller;   /* for a reply, or else NULL */
+    PyObject_HEAD pigeonhole_message fields;
+    End *caller; /* for a reply, or else NULL */
     bool valid;
     bool retained; /* whether a view may point into the memory */
     bool may_defer;
@@ -124,8 +125,7 @@ struct Message {
 };
 
 struct Claim {
-    PyObject_HEAD
-    pigeonhole_claim fields;
+    PyObject_HEAD pigeonhole_claim fields;
     pigeonhole_memory *retained; /* the memory that a view may point into, or NULL */
     End *end;                    /* NULL unless the claim is open */
 };

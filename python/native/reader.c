@@ -3,7 +3,8 @@
 
 enum { DEFAULT_LIMIT = 256 };
 
-static int poll_once(End *end, Dispatch *dispatch, int limit) {
+static int poll_once(End *end, Dispatch *dispatch, int limit)
+{
     switch (end->role) {
     case RECEIVER:
         return pigeonhole_receiver_poll(end->handle, on_message, dispatch, limit);
@@ -14,7 +15,8 @@ static int poll_once(End *end, Dispatch *dispatch, int limit) {
     }
 }
 
-static int receive_once(End *end, Dispatch *dispatch, int limit, int64_t slice) {
+static int receive_once(End *end, Dispatch *dispatch, int limit, int64_t slice)
+{
     switch (end->role) {
     case RECEIVER:
         return pigeonhole_receiver_receive(end->handle, on_message, dispatch, limit, slice);
@@ -25,13 +27,15 @@ static int receive_once(End *end, Dispatch *dispatch, int limit, int64_t slice) 
     }
 }
 
-static bool take_wakeup(End *end) {
+static bool take_wakeup(End *end)
+{
     bool woken = end->woken;
     end->woken = false;
     return woken;
 }
 
-static int receive(End *end, Dispatch *dispatch, int limit) {
+static int receive(End *end, Dispatch *dispatch, int limit)
+{
     Wait *wait = &dispatch->wait;
     int code = poll_once(end, dispatch, limit);
     while ((code == PIGEONHOLE_INTERRUPTED || (code == 0 && !wait->last)) && !dispatch->deferred) {
@@ -47,7 +51,8 @@ static int receive(End *end, Dispatch *dispatch, int limit) {
     return code;
 }
 
-static PyObject *handle(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS]) {
+static PyObject *handle(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS])
+{
     long long limit = DEFAULT_LIMIT;
     int64_t timeout_ns = 0;
     if (!PyCallable_Check(values[0])) {
@@ -66,29 +71,34 @@ static PyObject *handle(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS
     return leave_with(end, int_or_raise(code));
 }
 
-static PyObject *reader_poll(End *end, FAST_ARGUMENTS) {
+static PyObject *reader_poll(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"handler", "limit"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? handle(end, false, values) : NULL;
 }
 
-static PyObject *reader_receive(End *end, FAST_ARGUMENTS) {
+static PyObject *reader_receive(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"handler", "limit", "timeout"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? handle(end, true, values) : NULL;
 }
 
-static PyObject *reader_wakeup(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *reader_wakeup(End *end, PyObject *Py_UNUSED(ignored))
+{
     end->woken = true;
     wake(end);
     Py_RETURN_NONE;
 }
 
-static PyObject *reader_take_wakeup(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *reader_take_wakeup(End *end, PyObject *Py_UNUSED(ignored))
+{
     return PyBool_FromLong(take_wakeup(end));
 }
 
-static PyObject *reader_skip_failed(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *reader_skip_failed(End *end, PyObject *Py_UNUSED(ignored))
+{
     if (!enter(end)) {
         return NULL;
     }
@@ -96,20 +106,24 @@ static PyObject *reader_skip_failed(End *end, PyObject *Py_UNUSED(ignored)) {
                                                                : pigeonhole_subscriber_skip_failed(end->handle)));
 }
 
-static PyObject *receiver_commit(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *receiver_commit(End *end, PyObject *Py_UNUSED(ignored))
+{
     return enter_briefly(end) ? leave_with(end, none_or_raise(pigeonhole_receiver_commit(end->handle))) : NULL;
 }
 
-static PyObject *subscriber_has_publisher(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *subscriber_has_publisher(End *end, PyObject *Py_UNUSED(ignored))
+{
     return enter_briefly(end) ? leave_with(end, bool_or_raise(pigeonhole_has_publisher(end->handle))) : NULL;
 }
 
-static PyObject *subscriber_missed(End *end, void *Py_UNUSED(closure)) {
+static PyObject *subscriber_missed(End *end, void *Py_UNUSED(closure))
+{
     return enter_briefly(end) ? leave_with(end, PyLong_FromUnsignedLongLong(pigeonhole_subscriber_missed(end->handle)))
                               : NULL;
 }
 
-static PyObject *responder_keep(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *responder_keep(End *end, PyObject *Py_UNUSED(ignored))
+{
     if (!enter_briefly(end)) {
         return NULL;
     }
@@ -119,7 +133,8 @@ static PyObject *responder_keep(End *end, PyObject *Py_UNUSED(ignored)) {
 }
 
 /* Answers a kept call with `source`, or fails it with `text`. */
-static PyObject *answer_kept(End *end, long long ticket, const Source *source, const char *text) {
+static PyObject *answer_kept(End *end, long long ticket, const Source *source, const char *text)
+{
     if (!enter_briefly(end)) {
         return NULL;
     }
@@ -137,7 +152,8 @@ static PyObject *answer_kept(End *end, long long ticket, const Source *source, c
     return leave_with(end, answered ? Py_NewRef(Py_True) : NULL);
 }
 
-static PyObject *responder_reply(End *end, PyObject *args) {
+static PyObject *responder_reply(End *end, PyObject *args)
+{
     long long ticket = 0;
     PyObject *data = NULL;
     Source source;
@@ -149,7 +165,8 @@ static PyObject *responder_reply(End *end, PyObject *args) {
     return result;
 }
 
-static PyObject *responder_fail(End *end, PyObject *args) {
+static PyObject *responder_fail(End *end, PyObject *args)
+{
     long long ticket = 0;
     const char *text = NULL;
     return PyArg_ParseTuple(args, "Ls:fail", &ticket, &text) ? answer_kept(end, ticket, NULL, text) : NULL;

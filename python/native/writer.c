@@ -1,12 +1,14 @@
 /* Senders and publishers. Each tries with the GIL, and releases it only to wait for room. */
 #include "native.h"
 
-static int64_t write_now(End *end, uint32_t tag, const Source *source) {
+static int64_t write_now(End *end, uint32_t tag, const Source *source)
+{
     return end->role == SENDER ? pigeonhole_try_send(end->handle, tag, source->buf, (size_t)source->len)
                                : pigeonhole_try_publish(end->handle, tag, source->buf, (size_t)source->len);
 }
 
-static int64_t write_waiting(End *end, uint32_t tag, const Source *source, int64_t timeout_ns) {
+static int64_t write_waiting(End *end, uint32_t tag, const Source *source, int64_t timeout_ns)
+{
     Wait wait = wait_for(end, timeout_ns);
     int64_t result = 0;
     do {
@@ -18,7 +20,8 @@ static int64_t write_waiting(End *end, uint32_t tag, const Source *source, int64
     return result;
 }
 
-static PyObject *write_message(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS]) {
+static PyObject *write_message(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS])
+{
     uint32_t tag = 0;
     int64_t timeout_ns = 0;
     Source source;
@@ -40,19 +43,22 @@ static PyObject *write_message(End *end, bool may_wait, PyObject *values[MAX_PAR
     return result;
 }
 
-static PyObject *writer_write(End *end, FAST_ARGUMENTS) {
+static PyObject *writer_write(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"data", "tag", "timeout"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, true, values) : NULL;
 }
 
-static PyObject *writer_try_write(End *end, FAST_ARGUMENTS) {
+static PyObject *writer_try_write(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"data", "tag"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, false, values) : NULL;
 }
 
-static int claim_waiting(End *end, uint32_t tag, size_t size, int64_t timeout_ns, pigeonhole_claim *claim) {
+static int claim_waiting(End *end, uint32_t tag, size_t size, int64_t timeout_ns, pigeonhole_claim *claim)
+{
     Wait wait = wait_for(end, timeout_ns);
     int result = 0;
     do {
@@ -64,7 +70,8 @@ static int claim_waiting(End *end, uint32_t tag, size_t size, int64_t timeout_ns
     return result;
 }
 
-static PyObject *claim_room(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS]) {
+static PyObject *claim_room(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS])
+{
     size_t size = 0;
     uint32_t tag = 0;
     int64_t timeout_ns = 0;
@@ -85,19 +92,22 @@ static PyObject *claim_room(End *end, bool may_wait, PyObject *values[MAX_PARAME
     return leave_with(end, result);
 }
 
-static PyObject *writer_claim(End *end, FAST_ARGUMENTS) {
+static PyObject *writer_claim(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"size", "tag", "timeout"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? claim_room(end, true, values) : NULL;
 }
 
-static PyObject *writer_try_claim(End *end, FAST_ARGUMENTS) {
+static PyObject *writer_try_claim(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"size", "tag"}};
     PyObject *values[MAX_PARAMETERS];
     return parse_arguments(&signature, args, count, keywords, values) ? claim_room(end, false, values) : NULL;
 }
 
-static PyObject *sender_await_handled(End *end, FAST_ARGUMENTS) {
+static PyObject *sender_await_handled(End *end, FAST_ARGUMENTS)
+{
     static const Signature signature = {1, 1, {"position", "timeout"}};
     PyObject *values[MAX_PARAMETERS];
     long long position = 0;
@@ -116,7 +126,8 @@ static PyObject *sender_await_handled(End *end, FAST_ARGUMENTS) {
     return leave_with(end, none_or_raise(code));
 }
 
-static PyObject *sender_is_handled(End *end, PyObject *value) {
+static PyObject *sender_is_handled(End *end, PyObject *value)
+{
     long long position = 0;
     if (!parse_in_range(value, "position", 0, INT64_MAX, &position) || !enter_briefly(end)) {
         return NULL;
@@ -124,21 +135,25 @@ static PyObject *sender_is_handled(End *end, PyObject *value) {
     return leave_with(end, bool_or_raise(pigeonhole_is_handled(end->handle, position)));
 }
 
-static PyObject *sender_has_receiver(End *end, PyObject *Py_UNUSED(ignored)) {
+static PyObject *sender_has_receiver(End *end, PyObject *Py_UNUSED(ignored))
+{
     return enter_briefly(end) ? leave_with(end, bool_or_raise(pigeonhole_has_receiver(end->handle))) : NULL;
 }
 
-static PyObject *sender_slot(End *end, void *Py_UNUSED(closure)) {
+static PyObject *sender_slot(End *end, void *Py_UNUSED(closure))
+{
     return check_open(end) ? PyLong_FromUnsignedLong(pigeonhole_sender_slot(end->handle)) : NULL;
 }
 
 static const char CLAIM_DOC[] =
     "claim($self, size, *, tag=0, timeout=None)\n--\n\nWait for room, and return a Claim to write in place.";
-static const char TRY_CLAIM_DOC[] = "try_claim($self, size, *, tag=0)\n--\n\nReturn a Claim, or None if there is no room.";
+static const char TRY_CLAIM_DOC[] =
+    "try_claim($self, size, *, tag=0)\n--\n\nReturn a Claim, or None if there is no room.";
 
 static PyMethodDef sender_methods[] = {
-    FAST_METHOD("send", writer_write,
-                "send($self, data, *, tag=0, timeout=None)\n--\n\nWait for room, send a buffer and return its position."),
+    FAST_METHOD(
+        "send", writer_write,
+        "send($self, data, *, tag=0, timeout=None)\n--\n\nWait for room, send a buffer and return its position."),
     FAST_METHOD("try_send", writer_try_write,
                 "try_send($self, data, *, tag=0)\n--\n\nSend a buffer and return its position, or None without room."),
     FAST_METHOD("claim", writer_claim, CLAIM_DOC),

@@ -23,7 +23,9 @@ def test_tasks_on_one_thread_stream_through_a_small_slot_and_ring(mailbox, topic
 
     async def main():
         readers = read(mailbox.receiver()), read(topic.subscriber(delivery="lossless"))
-        return await asyncio.gather(*readers, write(mailbox.sender().send_async), write(topic.publisher().publish_async))
+        return await asyncio.gather(
+            *readers, write(mailbox.sender().send_async), write(topic.publisher().publish_async)
+        )
 
     assert asyncio.run(main())[:2] == [payloads, payloads]
 

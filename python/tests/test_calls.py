@@ -42,7 +42,11 @@ def test_a_call_that_nobody_took_did_not_run(service):
 
 @pytest.mark.parametrize(
     ("handler", "text"),
-    [(lambda r: 1 // 0, "ZeroDivisionError: integer"), (lambda r: "text", "TypeError"), (lambda r: bytes(1025), "1024")],
+    [
+        (lambda r: 1 // 0, "ZeroDivisionError: integer"),
+        (lambda r: "text", "TypeError"),
+        (lambda r: bytes(1025), "1024"),
+    ],
 )
 def test_a_handler_that_fails_fails_only_its_call(service, handler, text):
     caller, responder = service.caller(), service.responder()

@@ -12,10 +12,18 @@ from conftest import PATIENCE, drain, fill
 import pigeonhole
 
 
-def test_the_readme_prints_its_order(capsys):
-    readme = (Path(__file__).parent.parent / "README.md").read_text()
-    exec(re.search(r"(?s)```python\n(.*?)```", readme)[1], {})
-    assert capsys.readouterr().out == "b'buy 100'\n"
+@pytest.mark.parametrize(
+    ("page", "output"),
+    [
+        ("README.md", "b'buy 100'\n"),
+        ("../README.md", "b'buy 100'\n"),
+        ("../docs/python.md", "1 b'buy 100'\n500.0\nb'EURUSD'\n1 b'1.0842'\nb'sell 50'\n"),
+    ],
+)
+def test_the_code_in_the_manual_runs(capsys, page, output):
+    text = (Path(__file__).parent.parent / page).read_text()
+    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), {})
+    assert capsys.readouterr().out == output
 
 
 def test_the_package_has_its_types_and_the_version_of_its_library():

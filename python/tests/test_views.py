@@ -1,6 +1,7 @@
 """Views are shared memory itself, and stay safe to touch for as long as anybody keeps them."""
 
 import gc
+import resource
 from pathlib import Path
 
 import numpy
@@ -9,8 +10,8 @@ import pytest
 import pigeonhole
 
 
-def is_mapped(directory):
-    return str(directory.path) in Path("/proc/self/maps").read_text()
+def mapped_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 
 
 def test_a_claim_and_its_message_are_the_same_memory(mailbox):
@@ -69,7 +70,7 @@ def views_of_a_topic(topic, keep):
     ("kind", "make_views", "count"),
     [("mailbox", views_of_a_mailbox, 2), ("service", views_of_a_service, 3), ("topic", views_of_a_topic, 4)],
 )
-def test_views_outlive_a_close_and_a_delete_and_then_free_the_memory(request, kind, make_views, count):
+def test_views_outlive_a_close_and_a_delete(request, kind, make_views, count):
     directory, arrays = request.getfixturevalue(kind), []
     make_views(directory, lambda buffer: arrays.append(numpy.frombuffer(buffer, numpy.uint8)))
     directory.close()
@@ -78,9 +79,15 @@ def test_views_outlive_a_close_and_a_delete_and_then_free_the_memory(request, ki
 
     assert [len(array.tobytes()) for array in arrays] == [1000] * count
     arrays[0][:] = 255
-    assert is_mapped(directory)
-    arrays.clear()
-    assert not is_mapped(directory)
+    assert arrays[0].sum() == 255_000
+
+
+def test_the_last_view_frees_the_addresses():
+    with pigeonhole.Mailbox("large", senders=1024) as large:
+        view = large.sender().claim(8).view()
+    held = mapped_bytes()
+    view.release()
+    assert held - mapped_bytes() > 1000 << 20
 
 
 def test_scribbling_through_an_old_claim_is_reported_as_damage(mailbox):

@@ -1,5 +1,7 @@
 """The exceptions, and the choice of one for each failure of the C library."""
 
+import re
+
 
 class PigeonholeError(Exception):
     """A failure whose message names the cause and the remedy."""
@@ -39,6 +41,8 @@ _CLASSES: dict[str, type[PigeonholeError]] = {
 
 def error(reason: str, message: str, errno: int, may_have_run: bool | None) -> Exception:
     """Return the exception for a failure. Only a call's failure says whether it may have run."""
+    if reason == "TIMED_OUT":  # the library knows only of the wait's last slice
+        message = re.sub(r" (after|within) \d+ ms\b", " at the timeout", message)
     failure: PigeonholeError
     if may_have_run is not None:
         failure = CallFailedError(message)

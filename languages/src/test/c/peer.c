@@ -26,19 +26,23 @@ static const char *words[MAX_WORDS];
 static FILE *answer;
 static uint32_t seen;
 
-static bool is(const char *command) {
+static bool is(const char *command)
+{
     return strcmp(words[0], command) == 0;
 }
 
-static uint32_t number(int word) {
+static uint32_t number(int word)
+{
     return (uint32_t)strtoul(words[word], NULL, 10);
 }
 
-static int64_t millis(int word) {
+static int64_t millis(int word)
+{
     return number(word) * PIGEONHOLE_MILLISECOND;
 }
 
-static const void *pattern(size_t size) {
+static const void *pattern(size_t size)
+{
     static unsigned char bytes[MAX_PAYLOAD];
     for (size_t i = 0; i < size; i++) {
         bytes[i] = (unsigned char)(size + 7 * i);
@@ -46,12 +50,14 @@ static const void *pattern(size_t size) {
     return bytes;
 }
 
-static void describe_payload(const pigeonhole_message *message) {
+static void describe_payload(const pigeonhole_message *message)
+{
     bool intact = message->size <= MAX_PAYLOAD && memcmp(message->data, pattern(message->size), message->size) == 0;
     fprintf(answer, "length %zu%s", message->size, intact ? "" : " damaged");
 }
 
-static int on_message(void *context, const pigeonhole_message *message) {
+static int on_message(void *context, const pigeonhole_message *message)
+{
     (void)context;
     if (message->tag == HANG && !message->may_be_repeat) {
         puts("= hanging");
@@ -66,7 +72,8 @@ static int on_message(void *context, const pigeonhole_message *message) {
     return PIGEONHOLE_HANDLED;
 }
 
-static int on_call(void *context, const pigeonhole_message *request, pigeonhole_claim *reply) {
+static int on_call(void *context, const pigeonhole_message *request, pigeonhole_claim *reply)
+{
     on_message(context, request);
     if (request->tag == FAIL) {
         return pigeonhole_fail(reply, "refusé");
@@ -76,13 +83,15 @@ static int on_call(void *context, const pigeonhole_message *request, pigeonhole_
     return (int)pigeonhole_commit(reply, size);
 }
 
-static int handle(int64_t timeout) {
+static int handle(int64_t timeout)
+{
     return my.receiver     ? pigeonhole_receiver_receive(my.receiver, on_message, NULL, 256, timeout)
            : my.subscriber ? pigeonhole_subscriber_receive(my.subscriber, on_message, NULL, 256, timeout)
                            : pigeonhole_responder_receive(my.responder, on_call, NULL, 256, timeout);
 }
 
-static int read_messages(uint32_t count) {
+static int read_messages(uint32_t count)
+{
     int handled = 0;
     seen = 0;
     do {
@@ -91,17 +100,20 @@ static int read_messages(uint32_t count) {
     return handled;
 }
 
-static int64_t write_message(uint32_t tag, size_t size) {
+static int64_t write_message(uint32_t tag, size_t size)
+{
     return my.sender ? pigeonhole_send(my.sender, tag, pattern(size), size, PATIENCE)
                      : pigeonhole_publish(my.publisher, tag, pattern(size), size, PATIENCE);
 }
 
-static int claim_room(uint32_t tag, size_t size, pigeonhole_claim *claim) {
+static int claim_room(uint32_t tag, size_t size, pigeonhole_claim *claim)
+{
     return my.sender ? pigeonhole_sender_claim(my.sender, tag, size, PATIENCE, claim)
                      : pigeonhole_publisher_claim(my.publisher, tag, size, PATIENCE, claim);
 }
 
-static int64_t stream(uint32_t count) {
+static int64_t stream(uint32_t count)
+{
     int64_t result = 0;
     for (uint32_t i = 0; i < count && result >= 0; i++) {
         size_t size = 37 * i % 1000;
@@ -115,7 +127,8 @@ static int64_t stream(uint32_t count) {
     return result;
 }
 
-static int claim_ones(void) {
+static int claim_ones(void)
+{
     static pigeonhole_claim claim;
     int result = claim_room(number(1), number(2), &claim);
     if (result >= 0) {
@@ -124,7 +137,8 @@ static int claim_ones(void) {
     return result;
 }
 
-static bool is_readable(int timeout_millis) {
+static bool is_readable(int timeout_millis)
+{
     int fd = my.receiver     ? pigeonhole_receiver_fd(my.receiver)
              : my.subscriber ? pigeonhole_subscriber_fd(my.subscriber)
              : my.responder  ? pigeonhole_responder_fd(my.responder)
@@ -132,7 +146,8 @@ static bool is_readable(int timeout_millis) {
     return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_millis) > 0;
 }
 
-static int arm(void) {
+static int arm(void)
+{
     int result = 0;
     do {
         result = my.receiver     ? pigeonhole_receiver_prepare_wait(my.receiver)
@@ -143,7 +158,8 @@ static int arm(void) {
     return result;
 }
 
-static void await_reply(void) {
+static void await_reply(void)
+{
     pigeonhole_message reply;
     int result = pigeonhole_await_reply(my.caller, millis(1), &reply);
     if (result >= 0) {
@@ -155,7 +171,8 @@ static void await_reply(void) {
     }
 }
 
-static void describe_sizes(void) {
+static void describe_sizes(void)
+{
     if (my.mailbox) {
         pigeonhole_mailbox_options sizes = pigeonhole_mailbox_sizes(my.mailbox);
         fprintf(answer, "%u %u", sizes.senders, sizes.slot_bytes);
@@ -168,7 +185,8 @@ static void describe_sizes(void) {
     }
 }
 
-static int close_all(void) {
+static int close_all(void)
+{
     pigeonhole_sender_close(my.sender);
     pigeonhole_receiver_close(my.receiver);
     pigeonhole_caller_close(my.caller);
@@ -182,7 +200,8 @@ static int close_all(void) {
     return 0;
 }
 
-static int open_directory(void) {
+static int open_directory(void)
+{
     if (is("mailbox")) {
         pigeonhole_mailbox_options options = {.senders = number(2), .slot_bytes = number(3)};
         return pigeonhole_mailbox_open(words[1], &options, &my.mailbox);
@@ -196,7 +215,8 @@ static int open_directory(void) {
     return pigeonhole_topic_open(words[1], &options, &my.topic);
 }
 
-static int subscribe(void) {
+static int subscribe(void)
+{
     pigeonhole_subscriber_options options = {
         .delivery = strcmp(words[1], "lossy") == 0      ? PIGEONHOLE_LOSSY
                     : strcmp(words[1], "lossless") == 0 ? PIGEONHOLE_LOSSLESS
@@ -208,7 +228,8 @@ static int subscribe(void) {
 }
 
 /* The commands that answer "ok". */
-static int64_t act(void) {
+static int64_t act(void)
+{
     if (is("receiver")) {
         return pigeonhole_receiver_open(my.mailbox, &(pigeonhole_receiver_options){.standby_ns = millis(1)},
                                         &my.receiver);
@@ -226,7 +247,8 @@ static int64_t act(void) {
                               : open_directory();
 }
 
-static int64_t obey(void) {
+static int64_t obey(void)
+{
     int64_t result = 0;
     if (is("sizes")) {
         describe_sizes();
@@ -248,7 +270,8 @@ static int64_t obey(void) {
     return result;
 }
 
-int main(void) {
+int main(void)
+{
     char line[4096];
     setvbuf(stdout, NULL, _IOLBF, 0);
     while (fgets(line, sizeof line, stdin)) {
