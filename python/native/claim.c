@@ -67,11 +67,11 @@ static PyObject *claim_commit(Claim *claim, FAST_ARGUMENTS)
         !parse_size(values[0] == Py_None ? NULL : values[0], &size) || !check_claim(claim)) {
         return NULL;
     }
-    int64_t position = pigeonhole_commit(&claim->fields, size);
+    PyObject *position = int_or_raise(pigeonhole_commit(&claim->fields, size));
     if (!claim->fields.data) {
         detach(claim);
     }
-    return int_or_raise(position);
+    return position;
 }
 
 static PyObject *claim_close(Claim *claim, PyObject *Py_UNUSED(ignored))

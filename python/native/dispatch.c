@@ -2,12 +2,12 @@
 
 enum { FAILED = -1 };
 
-/* Returns false if the end was closed, so that no handler may run, or else after raising. */
+/* Returns false if the end was closed or inherited, so that no handler may run, or else after raising. */
 static bool open_message(Dispatch *dispatch, const pigeonhole_message *fields)
 {
     end_slice(&dispatch->wait);
     End *end = dispatch->wait.end;
-    if (end->closed) {
+    if (end->closed || end->forks != fork_count) {
         return false;
     }
     if (!dispatch->spare) {
@@ -18,7 +18,7 @@ static bool open_message(Dispatch *dispatch, const pigeonhole_message *fields)
     }
     dispatch->spare->fields = *fields;
     dispatch->spare->valid = true;
-    dispatch->spare->may_defer = end->role == RECEIVER;
+    dispatch->spare->may_defer = end->role != RESPONDER;
     return true;
 }
 
@@ -38,7 +38,7 @@ int on_message(void *context, const pigeonhole_message *fields)
 {
     Dispatch *dispatch = context;
     if (!open_message(dispatch, fields)) { /* a deferred message does not count as seen */
-        return dispatch->wait.end->role == RECEIVER && !PyErr_Occurred() ? PIGEONHOLE_DEFER : FAILED;
+        return PyErr_Occurred() ? FAILED : PIGEONHOLE_DEFER;
     }
     PyObject *result = run_handler(dispatch);
     bool deferred = dispatch->spare->deferred;

@@ -3,7 +3,11 @@
 
 Message *new_message(void)
 {
-    return (Message *)PyType_GenericAlloc(&MessageType, 0);
+    Message *message = (Message *)PyType_GenericAlloc(&MessageType, 0);
+    if (message) {
+        message->forks = fork_count;
+    }
+    return message;
 }
 
 static void release_memory(Message *message)
@@ -36,6 +40,11 @@ void expire_reply(End *caller)
 
 static bool check_valid(const Message *message)
 {
+    if (message->forks != fork_count) {
+        raise_reason("FORKED",
+                     "the message belongs to the parent of this process; take bytes(message) before the fork");
+        return false;
+    }
     if (!message->valid) {
         PyErr_SetString(PyExc_RuntimeError,
                         message->caller
@@ -75,7 +84,7 @@ static PyObject *message_defer(Message *message, PyObject *Py_UNUSED(ignored))
         return NULL;
     }
     if (!message->may_defer) {
-        return raise_reason("BAD_STATE", "only a message of a mailbox can be deferred");
+        return raise_reason("BAD_STATE", "a request or a reply cannot be deferred; a responder can keep() a call");
     }
     message->deferred = true;
     Py_RETURN_NONE;
@@ -138,7 +147,7 @@ static void message_dealloc(Message *message)
 static PyMethodDef methods[] = {
     METHOD("__bytes__", message_bytes, METH_NOARGS, "Copy the payload."),
     METHOD("view", message_view, METH_NOARGS, "view($self)\n--\n\nReturn a read-only memoryview, with no copy."),
-    METHOD("defer", message_defer, METH_NOARGS, "defer($self)\n--\n\nLeave a mailbox's message for a later poll."),
+    METHOD("defer", message_defer, METH_NOARGS, "defer($self)\n--\n\nLeave the message for a later poll."),
     {0},
 };
 

@@ -117,7 +117,8 @@ bool is_unfinished(const Wait *wait, int64_t result);
 
 struct Message {
     PyObject_HEAD pigeonhole_message fields;
-    End *caller; /* for a reply, or else NULL */
+    End *caller;    /* for a reply, or else NULL */
+    unsigned forks; /* fork_count when it was made */
     bool valid;
     bool retained; /* whether a view may point into the memory */
     bool may_defer;

@@ -65,10 +65,13 @@ static PyObject *handle(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS
     Dispatch dispatch = {.wait = wait_for(end, timeout_ns), .handler = values[0]};
     int code = may_wait ? receive(end, &dispatch, (int)limit) : poll_once(end, &dispatch, (int)limit);
     Py_XDECREF(dispatch.spare);
-    if (end->closed && !PyErr_Occurred()) {
-        return leave_with(end, dispatch.handled > 0 || check_open(end) ? PyLong_FromLong(dispatch.handled) : NULL);
+    if (PyErr_Occurred()) {
+        return leave_with(end, NULL);
     }
-    return leave_with(end, int_or_raise(code));
+    if (end->closed && dispatch.handled > 0) {
+        return leave_with(end, PyLong_FromLong(dispatch.handled));
+    }
+    return leave_with(end, check_open(end) ? int_or_raise(code) : NULL);
 }
 
 static PyObject *reader_poll(End *end, FAST_ARGUMENTS)

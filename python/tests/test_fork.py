@@ -14,7 +14,7 @@ def test_a_child_cannot_use_its_parents_handles_and_opens_its_own(mailbox):
 
     def child():
         for use in lambda: sender.send(b"x"), claim.commit, claim.view, lambda: receiver.poll(len), mailbox.sender:
-            with pytest.raises(pigeonhole.ClosedError, match="parent"):
+            with pytest.raises(pigeonhole.ClosedError, match="fork"):
                 use()
         claim.close()
         mailbox.close()
@@ -57,6 +57,9 @@ def test_a_child_that_returns_from_its_parents_handler_handles_nothing(mailbox):
         if len(seen) == 1 and (child := os.fork()):
             assert exit_code(child) == 0
             assert not sender.is_handled(position)
+        if os.getpid() != parent:
+            with pytest.raises(pigeonhole.ClosedError, match="before the fork"):
+                bytes(message)
 
     try:
         receiver.poll(handler)

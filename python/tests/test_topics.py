@@ -35,8 +35,9 @@ def test_a_claim_is_published_and_a_failed_message_can_be_skipped(topic):
         claim.view()[:] = b"no"
         assert claim.commit() == 1
     publisher.publish(b"yes")
-    with pytest.raises(RuntimeError, match="mailbox"):
-        subscriber.poll(pigeonhole.Message.defer)
+    assert subscriber.receive(pigeonhole.Message.defer) == 0
+    with pytest.raises(ValueError, match="no"):
+        subscriber.poll(lambda message: int(bytes(message)))
     assert subscriber.skip_failed()
     assert drain(subscriber) == [b"yes"]
 

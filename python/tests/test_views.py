@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy
 import pytest
+from conftest import drain
 
 import pigeonhole
 
@@ -90,7 +91,7 @@ def test_the_last_view_frees_the_addresses():
     assert held - mapped_bytes() > 1000 << 20
 
 
-def test_scribbling_through_an_old_claim_is_reported_as_damage(mailbox):
+def test_scribbling_through_an_old_claim_harms_only_its_own_slot(mailbox):
     sender = mailbox.sender()
     with sender.claim(1000) as claim:
         stale = claim.view()
@@ -101,8 +102,9 @@ def test_scribbling_through_an_old_claim_is_reported_as_damage(mailbox):
         sender.send(b"")
         receiver.poll(len)
     sender.send(b"")
-    sender.send(b"")
+    sender.send(b"overwritten")
     stale[:] = b"\xff" * 1000
-    with pytest.raises(pigeonhole.PigeonholeError) as raised:
-        receiver.poll(len)
-    assert raised.value.reason == "DAMAGED"
+    mailbox.sender().send(b"other")
+    payloads = drain(receiver)
+    assert b"other" in payloads
+    assert b"overwritten" not in payloads
