@@ -6,7 +6,8 @@ jar=$root/cli/target/pigeonhole.jar
 # find_python MODULE...: sets $python to $PYTHON, or else to the first usual interpreter that has the modules.
 find_python() {
     for python in ${PYTHON:-python3 /usr/bin/python3}; do
-        "$python" -c "import $(echo "$@" | tr ' ' ,)" 2>/dev/null && return
+        "$python" -c 'import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))' "$@" &&
+            return
     done
     echo "$(basename "$0"): it needs a Python with these modules: $*. Install them, or set PYTHON." >&2
     exit 1
@@ -33,10 +34,14 @@ install_packages() {
     export PIGEONHOLE_DIR PYTHONPATH="$work/python" PYTHONDONTWRITEBYTECODE=1
 
     echo "$(basename "$0"): installing the C library and the Python package in $work" >&2
-    quietly cmake -S "$root/c" -B "$work/build" -DPIGEONHOLE_TESTS=OFF -DCMAKE_INSTALL_LIBDIR=lib
+    mkdir "$work/source"
+    cp -a "$root/c" "$root/python" "$root/LICENSE" "$work/source"
+    rm -rf "$work"/source/python/src/*.egg-info # its list of files would hide a gap in MANIFEST.in
+    quietly cmake -S "$work/source/c" -B "$work/build" -DPIGEONHOLE_TESTS=OFF -DCMAKE_INSTALL_LIBDIR=lib
     quietly cmake --build "$work/build" --parallel "$(nproc)"
     quietly cmake --install "$work/build" --prefix "$work/c"
-    quietly "$python" -m build --sdist --no-isolation --outdir "$work" "$root/python"
+    quietly "$python" -m build --sdist --no-isolation --outdir "$work" "$work/source/python"
+    rm -rf "$work/source" "$work/build"
     quietly "$python" -m pip install --no-index --no-build-isolation --no-cache-dir --target "$work/python" \
         "$work"/pigeonhole-*.tar.gz
 }

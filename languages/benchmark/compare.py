@@ -147,6 +147,8 @@ def anywhere(*pairs):
 
 
 def compare_python(options, stack):
+    # The peers allocate each large message. This spares them the page faults of fresh memory.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(32 * MIB), MALLOC_TRIM_THRESHOLD_=str(256 * MIB))
     ours = [(python_pair(stack, "pigeonhole", "default spin"), "on a CPU each")]
     pipes = anywhere(*pipe_pairs(stack))
     small = anywhere(python_pair(stack, "pyzmq", "blocking"), python_pair(stack, "pyzmq", "spinning"))

@@ -61,7 +61,7 @@ def test_a_full_slot_refuses_and_then_times_out(mailbox):
     count = fill(sender.try_send)
     assert sender.try_claim(8) is None
     for wait in (lambda: sender.send(b"x", timeout=0.01), lambda: sender.claim(8, timeout=0)):
-        with pytest.raises(TimeoutError, match="orders") as raised:
+        with pytest.raises(TimeoutError, match="orders is still full after the timeout") as raised:
             wait()
         assert pickle.loads(pickle.dumps(raised.value)).reason == "TIMED_OUT"
     with pytest.raises(pigeonhole.TimedOutError):

@@ -157,5 +157,6 @@ def test_threads_that_share_ends_lose_nothing_that_was_sent(mailbox, threads):
 
     for future in [threads.submit(misuse) for _ in range(4)]:
         future.result()
-    receiver.poll(lambda message: received.append(message.position))
+    while len(received) < len(sent):
+        assert receiver.receive(lambda message: received.append(message.position), timeout=PATIENCE)
     assert received == sorted(sent) != []

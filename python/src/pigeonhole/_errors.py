@@ -42,7 +42,7 @@ _CLASSES: dict[str, type[PigeonholeError]] = {
 def error(reason: str, message: str, errno: int, may_have_run: bool | None) -> Exception:
     """Return the exception for a failure. Only a call's failure says whether it may have run."""
     if reason == "TIMED_OUT":  # the library knows only of the wait's last slice
-        message = re.sub(r" (after|within) \d+ ms\b", " at the timeout", message)
+        message = re.sub(r" (after|within) \d+ ms\b", r" \1 the timeout", message)
     failure: PigeonholeError
     if may_have_run is not None:
         failure = CallFailedError(message)

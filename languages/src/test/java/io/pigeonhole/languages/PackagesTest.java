@@ -22,6 +22,6 @@ class PackagesTest {
         Tools.requirePythonModule("pytest");
         Tools.requirePythonModule("numpy");
         List<String> output = Builds.run(Builds.python("-m", "pytest", "-q", "-p", "no:cacheprovider", "../python/tests"));
-        assertTrue(output.stream().anyMatch(line -> line.matches("\\d+ passed in .*")), output::toString);
+        assertTrue(output.stream().anyMatch(line -> line.matches("\\d+ passed(, \\d+ warnings?)? in .*")), output::toString);
     }
 }
