@@ -22,8 +22,8 @@ import io.pigeonhole.topic.SubscriberOptions;
 import io.pigeonhole.topic.Topic;
 import io.pigeonhole.topic.TopicOptions;
 import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.channels.Selector;
 import java.nio.file.Path;
@@ -79,10 +79,13 @@ final class JavaPeer {
             case "mailbox" -> directory = Mailbox.open(Path.of(words[1]), mailboxOptions());
             case "service" -> directory = Service.open(Path.of(words[1]), serviceOptions());
             case "topic" -> directory = Topic.open(Path.of(words[1]), topicOptions());
-            case "sender" -> end = words.length > 1 ? mailbox().sender(words[1]) : mailbox().sender();
-            case "receiver" -> end = number(1) == 0 ? mailbox().receiver() : mailbox().receiver(millis(1));
+            case "sender" ->
+                end = words.length > 1 ? mailbox().sender(words[1]) : mailbox().sender();
+            case "receiver" ->
+                end = number(1) == 0 ? mailbox().receiver() : mailbox().receiver(millis(1));
             case "caller" -> end = service().caller();
-            case "responder" -> end = number(1) == 0 ? service().responder() : service().responder(millis(1));
+            case "responder" ->
+                end = number(1) == 0 ? service().responder() : service().responder(millis(1));
             case "publisher" -> end = number(1) == 0 ? topic().publisher() : topic().publisher(millis(1));
             case "subscriber" -> end = topic().subscriber(subscriberOptions());
             case "close" -> directory.close();
@@ -122,7 +125,8 @@ final class JavaPeer {
 
     private TopicOptions topicOptions() {
         TopicOptions any = TopicOptions.defaults();
-        TopicOptions sized = number(2) == 0 ? any : any.withSubscribers(number(2)).withRingBytes(number(3));
+        TopicOptions sized =
+                number(2) == 0 ? any : any.withSubscribers(number(2)).withRingBytes(number(3));
         return number(4) == 0 ? sized : sized.withLatest(number(4), number(5));
     }
 

@@ -30,7 +30,8 @@ class MailboxPairsTest extends PeerFixture {
         for (int tag = 0; tag < 3; tag++) {
             receiver.run("arm");
             long position = sender.write(tag, 8);
-            assertEquals(List.of(message("", position, tag, 8)), receiver.run("rung").read(1));
+            assertEquals(
+                    List.of(message("", position, tag, 8)), receiver.run("rung").read(1));
         }
     }
 

@@ -21,7 +21,10 @@ class PackagesTest {
     void theTestsOfThePythonPackagePass() {
         Tools.requirePythonModule("pytest");
         Tools.requirePythonModule("numpy");
-        List<String> output = Builds.run(Builds.python("-m", "pytest", "-q", "-p", "no:cacheprovider", "../python/tests"));
-        assertTrue(output.stream().anyMatch(line -> line.matches("\\d+ passed(, \\d+ warnings?)? in .*")), output::toString);
+        List<String> output =
+                Builds.run(Builds.python("-m", "pytest", "-q", "-p", "no:cacheprovider", "../python/tests"));
+        assertTrue(
+                output.stream().anyMatch(line -> line.matches("\\d+ passed(, \\d+ warnings?)? in .*")),
+                output::toString);
     }
 }

@@ -11,9 +11,8 @@ import org.junit.jupiter.api.Assumptions;
 
 /** Finds the programs that the tests need, and skips a test, aloud, if one is missing. */
 final class Tools {
-    private static final String CAN_BUILD =
-            "import os, sys, sysconfig, setuptools; assert sys.version_info >= (3, 10);"
-                    + " assert os.path.exists(sysconfig.get_path('include') + '/Python.h')";
+    private static final String CAN_BUILD = "import os, sys, sysconfig, setuptools; assert sys.version_info >= (3, 10);"
+            + " assert os.path.exists(sysconfig.get_path('include') + '/Python.h')";
 
     private static final Map<List<String>, Boolean> PROBED = new HashMap<>();
 

@@ -52,14 +52,16 @@ class TopicPairsTest extends PeerFixture {
     @ParameterizedTest(name = "{0} wakes {1}")
     @MethodSource(PAIRS)
     void aPublisherRingsEachSleeper(Language from, Language to) {
-        List<Peer> subscribers = List.of(
-                open(to).run("subscriber", "lossy", "next"), open(to).run("subscriber", "lossless", "next"));
+        List<Peer> subscribers =
+                List.of(open(to).run("subscriber", "lossy", "next"), open(to).run("subscriber", "lossless", "next"));
         Peer publisher = open(from).run("publisher", 0);
         for (int number = 1; number <= 3; number++) {
             subscribers.forEach(subscriber -> subscriber.run("arm"));
             publisher.write(0, 8);
             for (Peer subscriber : subscribers) {
-                assertEquals(List.of(message("", number, 0, 8)), subscriber.run("rung").read(1));
+                assertEquals(
+                        List.of(message("", number, 0, 8)),
+                        subscriber.run("rung").read(1));
             }
         }
     }
