@@ -20,6 +20,10 @@ enum Language {
 
     /** Another language. With a pair, it brings all three into one test. */
     Language next() {
-        return values()[(ordinal() + 1) % values().length];
+        return switch (this) {
+            case JAVA -> C;
+            case C -> PYTHON;
+            case PYTHON -> JAVA;
+        };
     }
 }
