@@ -3,13 +3,14 @@ package io.pigeonhole;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotLimits;
+import io.pigeonhole.internal.message.ClaimOwner;
 import io.pigeonhole.internal.message.SendChecks;
-import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.layout.Ring;
 import io.pigeonhole.layout.Signals;
-import io.pigeonhole.layout.SlotState;
 import io.pigeonhole.protocol.BatchWriter;
 import io.pigeonhole.protocol.GlobalFlag;
 import io.pigeonhole.protocol.SlotWriter;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -17,34 +18,28 @@ import org.jspecify.annotations.Nullable;
  * The steps of a send: reserve room, copy, publish, and tell the receiver. {@link Sender} puts them together, and
  * extends this class so that a send pays no load for the division.
  */
-abstract class SendSteps extends PayloadWriter {
+abstract class SendSteps extends SenderQueries {
     static final int NO_ROOM = SlotWriter.FULL;
 
-    private static final String WHEN_BUSY =
-            " has an open claim or batch, or is in use by another thread; commit or close the claim or batch first";
-
-    final SenderAttachment attachment;
-    final SlotWriter writer;
-    final SlotState state;
+    final Ring ring;
+    final ByteBuffer ringForAgrona;
     private final GlobalFlag flag;
     private final long bit;
-    final long epoch;
-    final int maxMessageBytes;
+    final ClaimOwner owner;
+    final Claim claim;
     final Batch batch;
-    final Backoff wait = new Backoff();
 
     /** Set while a send waits for room. Its first attempt has counted as a refusal, and the others must not. */
     boolean retrying;
 
     SendSteps(SenderAttachment attachment) {
-        super(new CloseGuard(attachment, WHEN_BUSY), attachment.ring);
-        this.attachment = attachment;
-        this.state = attachment.state;
-        this.writer = new SlotWriter(ring, state, attachment.start);
+        super(attachment);
+        this.ring = attachment.ring;
+        this.ringForAgrona = ring.view(0, ring.capacity());
         this.flag = new GlobalFlag(attachment.files.signals);
         this.bit = Signals.bitOf(attachment.slot);
-        this.epoch = attachment.epoch;
-        this.maxMessageBytes = ring.maxMessageBytes();
+        this.owner = new Owner();
+        this.claim = new Claim(owner, ring);
         this.batch = new Batch(this, new BatchWriter(writer, ring));
     }
 
@@ -132,14 +127,6 @@ abstract class SendSteps extends PayloadWriter {
         }
     }
 
-    final void awaitHandled(long position, Backoff pace) {
-        while (!isHandled(position)) {
-            attachment.awaitHandled(position, pace);
-        }
-    }
-
-    abstract boolean isHandled(long position);
-
     /** Leaves the guard with nothing reserved, and throws if the cause is worse than a full slot. */
     private void refuse() {
         countRefusal();
@@ -151,17 +138,20 @@ abstract class SendSteps extends PayloadWriter {
         return end(writer.publish(tag, length));
     }
 
-    @Override
-    long commit(int tag, int length, int claimedLength) {
+    /** Goes on with an open claim or batch. If the slot has been lost meanwhile, it leaves the guard and returns false. */
+    final boolean resume() {
         guard.adopt();
-        return end(writer.commit(tag, length, claimedLength));
+        if (state.isHeldBy(epoch)) {
+            return true;
+        }
+        guard.exit();
+        return false;
     }
 
-    @Override
-    void abort(int claimedLength) {
-        guard.adopt();
-        writer.abort(claimedLength);
-        end(0);
+    final void resumeOrThrow() {
+        if (!resume()) {
+            throw attachment.lost();
+        }
     }
 
     /** Tells the receiver of what was published, and leaves the guard. */
@@ -176,10 +166,24 @@ abstract class SendSteps extends PayloadWriter {
         }
     }
 
-    final void checkHeld() {
-        if (!state.isHeldBy(epoch)) {
-            guard.checkOpen();
-            throw attachment.lost();
+    private final class Owner implements ClaimOwner {
+        @Override
+        public long commit(int tag, int length, int claimedLength) {
+            resumeOrThrow();
+            return end(writer.commit(tag, length, claimedLength));
+        }
+
+        @Override
+        public void abort(int claimedLength) {
+            if (resume()) {
+                writer.abort(claimedLength);
+                end(0);
+            }
+        }
+
+        @Override
+        public CloseGuard heldGuard() {
+            return guard;
         }
     }
 }

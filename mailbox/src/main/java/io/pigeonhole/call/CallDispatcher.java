@@ -6,27 +6,27 @@ import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.liveness.Guarded;
 import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.bell.Bell;
-import io.pigeonhole.internal.waiting.bell.Sleeper;
-import io.pigeonhole.protocol.Sweep;
+import io.pigeonhole.internal.receiving.Waiter;
 import io.pigeonhole.protocol.call.CellResponder;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the calls that a sweep finds, and attaches cells as callers allocate them. */
-final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<CallHandler> {
+final class CallDispatcher extends Attacher<CellResponder, CallHandler> implements Guarded {
     private static final int NONE = -1;
 
     final CloseGuard guard;
     final ServiceFiles files;
     private final ReceiverAttachment<ServiceFiles> attachment;
-    private final Sweep<CellResponder> sweep;
     private final @Nullable CellServer[] servers;
     private final Room aside;
 
     /** Set after an Error, which may have struck between two steps on a cell. A field, as a call could overflow. */
     boolean cutShort;
+
+    /** The limit of the polls that the sleep loop makes. */
+    int receiveLimit;
 
     /** The cell whose call is in the handler. */
     private int inHand = NONE;
@@ -35,21 +35,19 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
         super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.files = attachment.files;
-        this.sweep = new Sweep<>(attachment.flag);
         this.servers = new CellServer[files.geometry.callers()];
         this.aside = Room.aside(files.geometry.maxMessageBytes());
-        this.guard = new CloseGuard(
-                this, " was called from inside a handler or from two threads; let the first call return");
+        this.guard = new CloseGuard(this, Waiter.WHEN_BUSY);
     }
 
-    /** Serves each caller that has a request, once. */
-    int pollOnce(CallHandler handler) {
+    /** Serves each caller that has a request, once, up to the limit. */
+    int pollOnce(CallHandler handler, int limit) {
         if (cutShort) {
             settle();
         }
-        CellResponder cell = sweep.beginShort(changes);
+        CellResponder cell = limit > 0 ? sweep.beginShort(changes) : null;
         if (cell == null) {
-            return pollAll(handler);
+            return pollAll(handler, limit);
         }
         CellServer server = serverOf(cell); // before the look, as all that follows it delays the reply
         if (cell.take()) {
@@ -60,10 +58,10 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
         return 0;
     }
 
-    private int pollAll(CallHandler handler) {
+    private int pollAll(CallHandler handler, int limit) {
         attachIfDue();
         CellResponder last = sweep.begin();
-        if (last == null || guard.isClosed()) {
+        if (last == null || limit == 0 || guard.isClosed()) {
             return 0;
         }
         int served = 0;
@@ -75,7 +73,7 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
                 serve(serverOf(cell), handler);
                 served++;
             }
-        } while (cell != last && !guard.isClosed());
+        } while (cell != last && served < limit && !guard.isClosed());
         return served;
     }
 
@@ -122,7 +120,7 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
         try {
             for (int index = 0; index < servers.length; index++) {
                 if (servers[index] == null && files.state(index).epochAcquire() != 0) {
-                    CellServer server = new CellServer(files, index, aside);
+                    CellServer server = new CellServer(attachment, index, aside);
                     sweep.add(server.steps);
                     servers[index] = server;
                 }
@@ -134,32 +132,11 @@ final class CallDispatcher extends Attacher implements Guarded, Sleeper.Source<C
 
     @Override
     public int poll(CallHandler handler) {
-        int served = pollOnce(handler);
+        int served = pollOnce(handler, receiveLimit);
         if (served == 0) {
             guard.checkOpen();
         }
         return served;
-    }
-
-    @Override
-    public boolean announceSleep() {
-        return sweep.announceSleep();
-    }
-
-    /** The bit of a cell that is not attached yet was lowered with no look at it, hence the test for changes. */
-    @Override
-    public boolean trySleep() {
-        return sweep.trySleep() && !hasChanges();
-    }
-
-    @Override
-    public void lookAtAll() {
-        sweep.lookAtAll();
-    }
-
-    @Override
-    public Bell bindBell() throws IOException {
-        return attachment.bindBell();
     }
 
     @Override
