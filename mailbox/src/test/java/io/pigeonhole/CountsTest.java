@@ -128,6 +128,17 @@ class CountsTest extends MailboxFixture {
         assertEquals(0, standbys());
     }
 
+    @Test
+    void aStandbyForASendersNameShowsAtItsSlot() throws InterruptedException {
+        Sender first = mailbox.sender("gateway");
+        Background<Sender> second = new Background<>(() -> mailbox.sender("gateway", Await.PATIENCE));
+        Await.until("it stands by", () -> MailboxStatus.of(box).slots().get(0).standbys() == 1);
+        assertEquals(0, standbys());
+        first.close();
+        second.join();
+        assertEquals(0, MailboxStatus.of(box).slots().get(0).standbys());
+    }
+
     private long handled(int slot) {
         return MailboxStatus.of(box).slots().get(slot).handledMessages().orElseThrow();
     }
