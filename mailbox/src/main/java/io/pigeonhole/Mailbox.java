@@ -4,12 +4,14 @@ import io.pigeonhole.MailboxException.Reason;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.directory.Standby;
+import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.mailbox.MailboxDirectory;
 import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.mailbox.SenderAttachment;
 import io.pigeonhole.internal.mailbox.SlotChooser;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.MemoryPath;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,8 +36,9 @@ public final class Mailbox implements AutoCloseable {
     private final MailboxFiles files;
     private final CloseGuards guards;
 
-    private Mailbox(MailboxFiles files) {
-        this.files = files;
+    /** Opens the files itself, so that nothing can fail once they are open. */
+    private Mailbox(Path directory, @Nullable Wanted<Geometry> wanted) {
+        this.files = new MailboxDirectory(directory).open(wanted);
         this.guards = files.guards;
     }
 
@@ -72,7 +75,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        return new Mailbox(new MailboxDirectory(directory).open(options.stated));
+        return new Mailbox(directory, options.stated);
     }
 
     /**
@@ -97,7 +100,7 @@ public final class Mailbox implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Mailbox openExisting(Path directory) {
-        return new Mailbox(new MailboxDirectory(directory).openExisting());
+        return new Mailbox(directory, null);
     }
 
     /**

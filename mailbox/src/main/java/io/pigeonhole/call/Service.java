@@ -11,8 +11,10 @@ import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.directory.Standby;
+import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.layout.ServiceGeometry;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,9 @@ public final class Service implements AutoCloseable {
     private final long spinNanos;
     private final CloseGuards guards;
 
-    private Service(ServiceFiles files, long spinNanos) {
-        this.files = files;
+    /** Opens the files itself, so that nothing can fail once they are open. */
+    private Service(Path directory, @Nullable Wanted<ServiceGeometry> wanted, long spinNanos) {
+        this.files = new ServiceDirectory(directory).open(wanted);
         this.spinNanos = spinNanos;
         this.guards = files.guards;
     }
@@ -77,7 +80,7 @@ public final class Service implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the service's, or the directory holds something else
      */
     public static Service open(Path directory, ServiceOptions options) {
-        return new Service(new ServiceDirectory(directory).open(options.stated), options.spinNanos);
+        return new Service(directory, options.stated, options.spinNanos);
     }
 
     /**
@@ -102,7 +105,7 @@ public final class Service implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Service openExisting(Path directory) {
-        return new Service(new ServiceDirectory(directory).openExisting(), ServiceOptions.defaults().spinNanos);
+        return new Service(directory, null, ServiceOptions.defaults().spinNanos);
     }
 
     /**

@@ -8,12 +8,14 @@ import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.directory.Standby;
+import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
 import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.TopicDirectory;
 import io.pigeonhole.internal.topic.TopicFiles;
+import io.pigeonhole.layout.TopicGeometry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -38,8 +40,9 @@ public final class Topic implements AutoCloseable {
     private final TopicFiles files;
     private final CloseGuards guards;
 
-    private Topic(TopicFiles files) {
-        this.files = files;
+    /** Opens the files itself, so that nothing can fail once they are open. */
+    private Topic(Path directory, @Nullable Wanted<TopicGeometry> wanted) {
+        this.files = new TopicDirectory(directory).open(wanted);
         this.guards = files.guards;
     }
 
@@ -78,7 +81,7 @@ public final class Topic implements AutoCloseable {
      *     file system has no room
      */
     public static Topic open(Path directory, TopicOptions options) {
-        return new Topic(new TopicDirectory(directory).open(options.stated));
+        return new Topic(directory, options.stated);
     }
 
     /**
@@ -103,7 +106,7 @@ public final class Topic implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Topic openExisting(Path directory) {
-        return new Topic(new TopicDirectory(directory).openExisting());
+        return new Topic(directory, null);
     }
 
     /**

@@ -71,20 +71,16 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         data.mapped().fillHoles(0, data.geometry().fileBytes());
     }
 
-    /** Opens the directory, and first creates whatever is missing. The caller closes the result's locks. */
-    public final F open(Wanted<G> wanted) {
+    /**
+     * Opens the directory, and first creates whatever is missing. The caller closes the result's guards.
+     *
+     * @param wanted null to open only what exists, whatever its sizes
+     */
+    public final F open(@Nullable Wanted<G> wanted) {
+        if (wanted == null) {
+            requireExisting();
+        }
         Names.prepare(path);
-        return openRetrying(wanted);
-    }
-
-    /** As {@link #open}, but creates neither the directory nor its file, and accepts any sizes. */
-    public final F openExisting() {
-        requireExisting();
-        Names.prepare(path);
-        return openRetrying(null);
-    }
-
-    private F openRetrying(@Nullable Wanted<G> wanted) {
         String group = wanted == null ? null : wanted.group();
         Backoff backoff = Backoff.forRace();
         while (true) {
