@@ -142,6 +142,8 @@ public final class Mailbox implements AutoCloseable {
      * Whether this JVM reaches shared memory by raw address, which is faster than through {@code ByteBuffer}. It does
      * on JDK 17 to 23, and on later ones with {@code --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}. The system
      * property {@code pigeonhole.memory}, set to {@code raw} or {@code buffer}, forces either.
+     *
+     * @return true for raw addresses
      */
     public static boolean usesRawAddresses() {
         return MemoryPath.RAW;
