@@ -269,6 +269,22 @@ public final class Publisher extends PublishSteps implements AutoCloseable {
         return writer.published();
     }
 
+    /**
+     * Measures how much can be published before a lossless subscriber must move on. It never waits. A message takes its
+     * length plus 8 bytes, rounded up to a multiple of 64, and is sure to fit if twice that is free.
+     *
+     * @return the free bytes; with no lossless subscriber, nearly the whole ring at all times
+     * @throws IllegalStateException if this publisher is closed
+     * @throws MailboxException if this publisher lost its lock and has been replaced
+     */
+    public int room() {
+        guard.checkOpen();
+        if (!attachment.files.memory.signals.isHeldBy(attachment.epoch)) {
+            throw attachment.files.lostLock(attachment);
+        }
+        return writer.room();
+    }
+
     /** {@return the largest payload: that of the latest table if the topic has one, or else a quarter of the ring} */
     public int maxMessageBytes() {
         return maxMessageBytes;

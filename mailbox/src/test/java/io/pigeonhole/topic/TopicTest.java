@@ -249,4 +249,24 @@ class TopicTest extends TopicFixture {
         assertEquals(342, subscriber.receive(message -> {}, 1000, PATIENCE));
         assertFails(IllegalArgumentException.class, () -> subscriber.receive(message -> {}, 0, PATIENCE), "1 or more");
     }
+
+    @Test
+    void onlyALosslessSubscriberTakesThePublishersRoom() {
+        Topic topic = open(SMALL);
+        Publisher publisher = topic.publisher();
+        for (int i = 0; i < 200; i++) {
+            publish(publisher, 0);
+            assertTrue(publisher.room() > 3 * 1024);
+        }
+        Subscriber lossless = topic.subscriber(LOSSLESS);
+        for (int lap = 1; lap < 5; lap++) {
+            long last = publisher.published() + publisher.room() / 64;
+            assertEquals(last, fill(publisher));
+            assertEquals(0, publisher.room());
+            lossless.poll(message -> {}, 10 * lap);
+            assertTrue(publisher.room() > 0);
+        }
+        publisher.close();
+        assertFails(IllegalStateException.class, publisher::room, "closed");
+    }
 }

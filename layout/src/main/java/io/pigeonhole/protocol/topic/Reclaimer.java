@@ -76,6 +76,12 @@ final class Reclaimer {
         return lowest;
     }
 
+    /** How far {@code oldest} could move now. */
+    long reclaimable() {
+        scan();
+        return positions[choose(Long.MAX_VALUE)];
+    }
+
     long slowest() {
         return slowest;
     }

@@ -65,6 +65,11 @@ public final class TopicWriter {
         return reclaimer.slowest();
     }
 
+    /** The bytes that frames may take before a lossless subscriber must move on. */
+    public int room() {
+        return (int) (ring.limit(reclaimer.reclaimable()) - position);
+    }
+
     /** Finds room for a payload, and returns its offset in the ring, or {@link #FULL}. */
     public int claim(int size) {
         int bytes = Frame.bytes(size);
