@@ -88,7 +88,7 @@ class WindowElementsTest {
             long swapped = Long.parseLong(first.answer()) + Long.parseLong(second.answer());
 
             ByteBuffer sums = window.view(0, SIZE);
-            assertEquals(2 * times, sums.getLong(8));
+            assertEquals(2L * times, sums.getLong(8));
             assertEquals(2 * times, sums.getDouble(16));
             assertEquals(2 * times, sums.getInt(24));
             assertEquals(2 * times, sums.getFloat(28));
