@@ -8,5 +8,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-#define CHECK(condition) \
-    ((condition) ? (void)0 : ((void)fprintf(stderr, "%s:%d: %s (%s)\n", __FILE__, __LINE__, #condition, pigeonhole_error_message()), abort()))
+#define CHECK(condition)                                                                                               \
+    ((condition)                                                                                                       \
+         ? (void)0                                                                                                     \
+         : ((void)fprintf(stderr, "%s:%d: %s (%s)\n", __FILE__, __LINE__, #condition, pigeonhole_error_message()),     \
+            abort()))

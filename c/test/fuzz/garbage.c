@@ -8,7 +8,6 @@
 #include "end.h"
 #include "fuzz.h"
 
-
 enum { RING = 4096, TABLE = 4096, MAX_SIZE = 1024, PEERS = 2 };
 enum shape { MAILBOX, SERVICE, TOPIC, SHAPES };
 
@@ -29,6 +28,14 @@ static struct {
     pigeonhole_publisher *publisher;
     pigeonhole_subscriber *subscribers[PEERS];
 } run;
+
+/* One thread can win no race by waiting, so the linker's --wrap puts this in the place of ph_retry. */
+bool never_retry(void *race) __asm__("__wrap_ph_retry");
+bool never_retry(void *race)
+{
+    (void)race;
+    return false;
+}
 
 static uint64_t take(size_t bytes)
 {
@@ -51,7 +58,8 @@ static void check_bounds(const pigeonhole_memory *end, const char *data, size_t 
     uintptr_t offset = (uintptr_t)data - (uintptr_t)mapping->base;
     CHECK(size <= end->directory->geometry.sizes.bytes);
     CHECK(offset < mapping->bytes ? offset >= TABLE && size <= mapping->bytes - offset
-                                  : end->aside != NULL && (uintptr_t)data - (uintptr_t)end->aside <= (size_t)end->directory->geometry.sizes.bytes + 64);
+                                  : end->aside != NULL && (uintptr_t)data - (uintptr_t)end->aside <=
+                                                              (size_t)end->directory->geometry.sizes.bytes + 64);
     if (size > 0) {
         (void)((const volatile char *)data)[size - 1];
     }
@@ -93,7 +101,8 @@ static void use_mailbox(uint64_t action, size_t peer)
         (void)pigeonhole_sender_open(run.mailbox, take(1) % 2 == 0 ? NULL : "a", &run.senders[peer]);
     } else if (action == 1) {
         pigeonhole_receiver_close(run.receiver);
-        (void)pigeonhole_receiver_open(run.mailbox, &(pigeonhole_receiver_options){.manual_commit = peer == 1}, &run.receiver);
+        (void)pigeonhole_receiver_open(run.mailbox, &(pigeonhole_receiver_options){.manual_commit = peer == 1},
+                                       &run.receiver);
     } else if (action == 2) {
         (void)pigeonhole_try_send(run.senders[peer], 0, payload, take_size());
     } else if (action == 3 && pigeonhole_sender_try_claim(run.senders[peer], 0, take_size(), &claim) == 0) {
@@ -158,12 +167,16 @@ static void open_again(enum shape shape, bool sized)
 {
     if (shape == MAILBOX) {
         pigeonhole_mailbox_close(run.mailbox);
-        (void)pigeonhole_mailbox_open(name, sized ? &(pigeonhole_mailbox_options){.senders = PEERS, .slot_bytes = RING} : NULL, &run.mailbox);
+        (void)pigeonhole_mailbox_open(
+            name, sized ? &(pigeonhole_mailbox_options){.senders = PEERS, .slot_bytes = RING} : NULL, &run.mailbox);
     } else if (shape == SERVICE) {
         pigeonhole_service_close(run.service);
-        (void)pigeonhole_service_open(name, sized ? &(pigeonhole_service_options){.callers = PEERS, .max_message_bytes = MAX_SIZE} : NULL, &run.service);
+        (void)pigeonhole_service_open(
+            name, sized ? &(pigeonhole_service_options){.callers = PEERS, .max_message_bytes = MAX_SIZE} : NULL,
+            &run.service);
     } else {
-        pigeonhole_topic_options options = {.subscribers = PEERS, .ring_bytes = RING, .latest_tags = PEERS, .latest_bytes = MAX_SIZE};
+        pigeonhole_topic_options options = {
+            .subscribers = PEERS, .ring_bytes = RING, .latest_tags = PEERS, .latest_bytes = MAX_SIZE};
         pigeonhole_topic_close(run.topic);
         (void)pigeonhole_topic_open(name, sized ? &options : NULL, &run.topic);
     }

@@ -63,7 +63,7 @@ inline void copy_payload(word *to, word *from, size_t size)
     }
 }
 
-#define AWAIT(condition) \
-    while (!(condition)) { \
-        rl::yield(1, $); \
+#define AWAIT(condition)                                                                                               \
+    while (!(condition)) {                                                                                             \
+        rl::yield(1, $);                                                                                               \
     }

@@ -45,7 +45,8 @@ struct small_topic : small_ring {
 
     static void expect_whole(const held &message)
     {
-        RL_ASSERT(load_relaxed(&message.payload[0]) == message.number && load_relaxed(&message.payload[1]) == message.number);
+        RL_ASSERT(load_relaxed(&message.payload[0]) == message.number &&
+                  load_relaxed(&message.payload[1]) == message.number);
     }
 };
 
