@@ -40,7 +40,7 @@ static inline bool compare_and_set(word *at, uint64_t expected, uint64_t value)
 /** Draws a line into this core's cache. */
 static inline void touch(word *at)
 {
-    (void)*(volatile word *)at;
+    (void)atomic_load_explicit((volatile word *)at, memory_order_relaxed);
 }
 
 /** Copies a short payload by two overlapping moves, as a call would cost more than the copy. */

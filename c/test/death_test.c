@@ -65,6 +65,7 @@ TEST(a_standby_repeats_the_message_that_was_in_hand)
     FAILS(TIMED_OUT, "still has a live receiver",
           pigeonhole_receiver_open(mailbox, &(pigeonhole_receiver_options){.standby_ns = 1}, &receiver));
     pid_t standby = spawn(stand_by_and_expect_a_repeat);
+    AWAIT(is_locked("box/locks", (INT64_C(1) << 61) + 16 * INT64_C(0xCBF29CE4842223))); /* from the hash of "" */
     EQUAL(1, pigeonhole_has_receiver(sender));
     kill_child(first);
     join_child(standby);

@@ -208,3 +208,19 @@ TEST(a_shortage_of_descriptors_or_space_fails_cleanly)
     FAILS(SYSTEM, "File too large", opened);
     EQUAL(1, pigeonhole_mailbox_delete("large"));
 }
+
+TEST(locks_and_epochs_lie_where_the_format_says)
+{
+    const off_t alive = (INT64_C(1) << 56) + (INT64_C(1) << 40) + 1;
+    const off_t name = (INT64_C(1) << 60) + INT64_C(0xAF63DC4C8601EC8); /* from the hash of "a" */
+    pigeonhole_sender *sender = open_sender("a");
+    pigeonhole_receiver *receiver = open_receiver();
+    CHECK(is_locked("box/locks", 1) && is_locked("box/locks", 2) && !is_locked("box/locks", 3));
+    CHECK(is_locked("box/locks", alive) && is_locked("box/locks", name));
+    EQUAL(1, peek("box/slots", 32)); /* the feature of counts, and then the epochs that count */
+    EQUAL(1, peek("box/slots", FLAG + 32));
+    EQUAL(1, peek("box/slots", FIRST_ENTRY + 144));
+    pigeonhole_sender_close(sender);
+    CHECK(is_locked("box/locks", 1) && !is_locked("box/locks", alive) && !is_locked("box/locks", name));
+    pigeonhole_receiver_close(receiver);
+}

@@ -156,6 +156,15 @@ bool exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+bool is_locked(const char *file, off_t byte)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_start = byte, .l_len = 1};
+    int descriptor = open(file, O_RDONLY);
+    CHECK(fcntl(descriptor, F_GETLK, &lock) == 0);
+    close(descriptor);
+    return lock.l_type != F_UNLCK;
+}
+
 bool is_readable(int descriptor)
 {
     struct pollfd watched = {.fd = descriptor, .events = POLLIN};

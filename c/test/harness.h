@@ -61,6 +61,7 @@ uint64_t peek(const char *file, off_t offset);
 void poke(const char *file, off_t offset, uint64_t value);
 void copy_file(const char *from, const char *to);
 bool exists(const char *path);
+bool is_locked(const char *file, off_t byte);
 bool is_readable(int descriptor);
 int count_descriptors(void);
 
