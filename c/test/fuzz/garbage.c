@@ -8,7 +8,7 @@
 #include "end.h"
 #include "fuzz.h"
 
-enum { RING = 4096, TABLE = 4096, MAX_SIZE = 1024, PEERS = 2 };
+enum { RING = 4096, TABLE = 4096, MAX_SIZE = 1024, PEERS = 2, MAX_AIMS = 256 };
 enum shape { MAILBOX, SERVICE, TOPIC, SHAPES };
 
 static const char name[] = "fuzzed";
@@ -56,7 +56,7 @@ static void check_bounds(const pigeonhole_memory *end, const char *data, size_t 
 {
     const struct mapping *mapping = &end->directory->mapping;
     uintptr_t offset = (uintptr_t)data - (uintptr_t)mapping->base;
-    CHECK(size <= end->directory->geometry.sizes.bytes);
+    CHECK(size <= end->directory->geometry.sizes.bytes / (end->directory->kind == &ph_service_kind ? 1 : 4));
     CHECK(offset < mapping->bytes ? offset >= TABLE && size <= mapping->bytes - offset
                                   : end->aside != NULL && (uintptr_t)data - (uintptr_t)end->aside <=
                                                               (size_t)end->directory->geometry.sizes.bytes + 64);
@@ -182,19 +182,38 @@ static void open_again(enum shape shape, bool sized)
     }
 }
 
-/** Most words of a file are never read, so a step may instead aim at a trailer, or change a word that is in use. */
-static void store_garbage(word *words, size_t count)
+/** Most words of a file are never read. So a step mostly aims at a control word or a trailer that is in use. */
+static word *aim(const struct directory *directory)
 {
-    uint64_t aim = take(1);
-    size_t index = take(2) % count;
-    if (aim % 3 == 0) {
-        index |= 7;
+    word *words = (word *)directory->mapping.base;
+    size_t count = directory->mapping.bytes / sizeof *words;
+    size_t payloads = (directory->kind == &ph_topic_kind ? TABLE : directory->geometry.control_bytes) / sizeof *words;
+    uint64_t choice = take(1) % 8;
+    size_t number = take(2);
+    bool at_trailer = choice % 2 == 0;
+    size_t in_use[MAX_AIMS];
+    size_t found = 0;
+    for (size_t i = at_trailer ? payloads + 7 : 0; i < count && found < MAX_AIMS; i += at_trailer ? 8 : 1) {
+        uint64_t value = load_relaxed(&words[i]);
+        if (value != 0 && (uint8_t)(value >> 24) == 0 && (at_trailer || value >> 56 == 0)) { /* not a payload's fill */
+            in_use[found++] = i;
+        }
     }
-    for (size_t tried = 0; aim % 3 == 1 && tried < count && load_relaxed(&words[index]) == 0; tried++) {
-        index = (index + 1) % count;
+    return &words[choice >= 2 && found > 0 ? in_use[number % found] : number % count | (at_trailer ? 7 : 0)];
+}
+
+static void store_garbage(word *at)
+{
+    uint64_t choice = take(1) % 4;
+    uint64_t value = load_relaxed(at);
+    if (choice == 0) {
+        value = take(8);
+    } else if (choice == 1) {
+        value ^= UINT64_C(1) << take(1) % 64;
+    } else {
+        value += (uint64_t)(int8_t)take(1) * (choice == 2 ? 1 : 64);
     }
-    uint64_t value = take(1) % 2 == 0 ? take(8) : load_relaxed(&words[index]) + (uint64_t)(int16_t)take(2);
-    store_relaxed(&words[index], value);
+    store_relaxed(at, value);
 }
 
 static void close_all(void)
@@ -216,6 +235,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static void (*const use[])(uint64_t, size_t) = {use_mailbox, use_service, use_topic};
     static const struct kind *const kinds[] = {&ph_mailbox_kind, &ph_service_kind, &ph_topic_kind};
+    static const uint64_t traffic[] = {2, 2, 4, 4, 5}; /* the actions that write and read */
     memset(&run, 0, sizeof run);
     run.script = data;
     run.left = size;
@@ -229,15 +249,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     word *words = (word *)own->mapping.base;
     uint64_t magic = load_relaxed(words);
     use[shape](0, 0);
+    use[shape](0, 1);
     use[shape](1, 0);
     while (run.left > 0) {
         uint64_t step = take(1);
-        if (step % 16 < 7) {
-            use[shape](step % 16, step / 16 % PEERS);
-        } else if (step % 16 < 11) {
-            use[shape](2 + step % 2 * 2, step / 16 % PEERS); /* more traffic */
-        } else if (step % 16 < 15) {
-            store_garbage(words, own->mapping.bytes / sizeof *words);
+        uint64_t kind = step % 64;
+        if (kind < 14) {
+            use[shape](kind % 7, step / 64 % PEERS);
+        } else if (kind < 48) {
+            use[shape](traffic[kind % 5], step / 64 % PEERS);
+        } else if (kind < 63) {
+            store_garbage(aim(own));
         } else {
             open_again(shape, false);
         }
