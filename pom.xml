@@ -22,7 +22,10 @@
     <module>layout</module>
     <module>mailbox</module>
     <module>chronicle</module>
+    <module>journal</module>
+    <module>aeron</module>
     <module>cli</module>
+    <module>cli-adapters</module>
     <module>examples</module>
     <module>stress-tests</module>
     <module>jmh</module>
@@ -36,6 +39,16 @@
 
     <agrona.version>2.6.0</agrona.version>
     <chronicle.version>2026.4</chronicle.version>
+    <aeron.version>1.49.3</aeron.version>
+
+    <!-- What Chronicle Queue and Aeron need, for the tests of their adapters. -->
+    <adapter.flags>
+      --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+      --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+      --add-opens=java.base/java.lang=ALL-UNNAMED
+      --add-opens=java.base/java.lang.reflect=ALL-UNNAMED
+    </adapter.flags>
 
     <!-- The library modules turn this off, and get source and Javadoc jars. -->
     <no.source.jars>true</no.source.jars>

@@ -12,7 +12,6 @@
   <description>Benchmarks, and the comparison with peers.</description>
 
   <properties>
-    <aeron.version>1.49.3</aeron.version>
     <jmh.version>1.37</jmh.version>
     <argLine>--add-exports java.base/jdk.internal.misc=ALL-UNNAMED</argLine>
     <maven.install.skip>true</maven.install.skip>

@@ -1,0 +1,99 @@
+package io.pigeonhole.journal;
+
+import io.pigeonhole.MailboxException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * The queue's current file, as the disk sees it. Chronicle writes into a mapping of a sparse file, where a full disk
+ * can kill the JVM. This writes zeros ahead of Chronicle, which turns that into an error.
+ */
+final class CycleFile implements AutoCloseable {
+    /** More than Chronicle's header or one of its indexes takes. */
+    private static final int MARGIN = 256 << 10;
+
+    private static final byte[] ZEROS = new byte[MARGIN];
+
+    private final Path directory;
+    private final RandomAccessFile file;
+    private long reserved;
+    private boolean isListed;
+
+    /** Takes over a file whose excerpts end at this offset. */
+    CycleFile(Path path, long end) throws IOException {
+        this.directory = path.getParent();
+        this.file = new RandomAccessFile(path.toFile(), "rw");
+        this.reserved = end;
+        try {
+            byte[] header = new byte[(int) Math.min(end, MARGIN)]; // its empty indexes may be holes
+            file.readFully(header);
+            file.seek(0);
+            file.write(header);
+        } catch (IOException e) {
+            file.close();
+            throw full(directory, e);
+        }
+    }
+
+    /** Fails unless Chronicle has room to begin a file, which nothing can reserve for it. */
+    static void checkRoom(Path directory) throws IOException {
+        long free = Files.getFileStore(directory).getUsableSpace();
+        if (free < 4L * MARGIN) {
+            throw full(directory, new IOException("only " + free + " bytes are free"));
+        }
+    }
+
+    /** Gives disk space to everything up to this offset, and to the index that may follow. */
+    void reserve(long end) {
+        try {
+            while (reserved < end + MARGIN) {
+                int bytes = MARGIN - (int) (reserved % MARGIN);
+                file.seek(reserved);
+                file.write(ZEROS, 0, bytes);
+                reserved += bytes;
+            }
+        } catch (IOException e) {
+            throw full(directory, e);
+        }
+    }
+
+    /** Forces the file to disk, with what was written through a mapping, and all that is needed to find it. */
+    void sync() throws IOException {
+        file.getFD().sync();
+        if (!isListed) {
+            force(directory.resolve(Queues.METADATA));
+            force(directory);
+            force(directory.getParent());
+            isListed = true;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+
+    private static void force(Path path) throws IOException {
+        boolean interrupted = Thread.interrupted(); // or the channel would refuse
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        } catch (AccessDeniedException e) {
+            // Windows opens no directory, and others none that this user may not list.
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static MailboxException full(Path directory, IOException cause) {
+        return new MailboxException(
+                "the journal " + directory + " has no room on its disk (" + cause.getMessage()
+                        + "); free some space, and record again: the messages wait where they are",
+                cause);
+    }
+}

@@ -1,0 +1,93 @@
+package io.pigeonhole.journal;
+
+import io.pigeonhole.MailboxException;
+import java.nio.file.Path;
+import net.openhft.chronicle.queue.ExcerptTailer;
+import net.openhft.chronicle.queue.RollCycle;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
+import net.openhft.chronicle.wire.DocumentContext;
+
+/** Reads a queue's excerpts in order, and finds one by its index or its time. */
+final class Tailer implements AutoCloseable {
+    /** What the last successful read found. */
+    final Excerpt excerpt = new Excerpt();
+
+    private final Path directory;
+    private final SingleChronicleQueue queue;
+    private final ExcerptTailer tailer;
+    private long index = -1;
+
+    Tailer(Path directory, SingleChronicleQueue queue) {
+        this.directory = directory;
+        this.queue = queue;
+        this.tailer = queue.createTailer();
+        tailer.singleThreadedCheckDisabled(true);
+    }
+
+    /** Reads the next excerpt, if there is one. */
+    boolean read() {
+        try (DocumentContext document = tailer.readingDocument()) {
+            if (!document.isPresent()) {
+                return false;
+            }
+            index = document.index();
+            if (!excerpt.decode(document.wire().bytes())) {
+                throw new MailboxException("the excerpt at index " + index + " of " + directory
+                        + " is damaged, or no recorder wrote it; give each journal a directory of its own");
+            }
+            return true;
+        }
+    }
+
+    /** The index of {@link #excerpt}, or -1 before the first. */
+    long index() {
+        return index;
+    }
+
+    /** Reads the excerpt with this index, or returns false and stands anywhere. */
+    boolean readAt(long wanted) {
+        return tailer.moveToIndex(wanted) && read() && index == wanted;
+    }
+
+    /** Reads the last excerpt, and returns its index, or -1 if there is none. */
+    long readLast() {
+        readUpTo(Long.MAX_VALUE);
+        return index;
+    }
+
+    /**
+     * Reads the first excerpt of this time or later, or returns false at the end. Times never go back, so it halves its
+     * way through the newest file that begins earlier.
+     */
+    boolean readUpTo(long time) {
+        RollCycle cycles = queue.rollCycle();
+        int cycle = queue.lastCycle();
+        while (cycle >= queue.firstCycle() && !isBefore(cycles.toIndex(cycle, 0), time)) {
+            cycle--;
+        }
+        if (cycle < queue.firstCycle()) {
+            tailer.toStart();
+        } else {
+            long before = cycles.toIndex(cycle, 0);
+            for (long step = Long.highestOneBit(cycles.maxMessagesPerCycle() - 1); step > 0; step /= 2) {
+                before += isBefore(before + step, time) ? step : 0;
+            }
+            readAt(before);
+        }
+        while (read()) {
+            if (excerpt.time() >= time) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void close() {
+        tailer.close();
+    }
+
+    private boolean isBefore(long index, long time) {
+        return readAt(index) && excerpt.time() < time;
+    }
+}

@@ -1,0 +1,365 @@
+package io.pigeonhole.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.pigeonhole.Mailbox;
+import io.pigeonhole.MailboxBusyException;
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.MailboxOptions;
+import io.pigeonhole.Message;
+import io.pigeonhole.MessageHandler;
+import io.pigeonhole.Sender;
+import io.pigeonhole.testing.Await;
+import io.pigeonhole.testing.Child;
+import io.pigeonhole.topic.Delivery;
+import io.pigeonhole.topic.Publisher;
+import io.pigeonhole.topic.Topic;
+import io.pigeonhole.window.Window;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import net.openhft.chronicle.core.time.SetTimeProvider;
+import net.openhft.chronicle.core.time.SystemTimeProvider;
+import net.openhft.chronicle.queue.ChronicleQueue;
+import net.openhft.chronicle.queue.reader.ChronicleReader;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class JournalTest {
+    private static final RecorderOptions DEFAULTS = RecorderOptions.defaults();
+    private static final MessageHandler IGNORE = message -> {};
+    private static final Instant MONDAY = Instant.parse("2026-03-02T09:00:00Z");
+
+    @TempDir
+    Path directory;
+
+    private Path journal;
+    private Mailbox mailbox;
+    private Sender sender;
+
+    @BeforeEach
+    void open() {
+        journal = directory.resolve("journal");
+        mailbox = Mailbox.open(directory.resolve("box"));
+        sender = mailbox.sender("gateway");
+    }
+
+    @AfterEach
+    void close() {
+        SystemTimeProvider.CLOCK = SystemTimeProvider.INSTANCE;
+        mailbox.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theReplayIsWhatTheHandlerSawLive(Sync sync) {
+        List<Sender> senders = List.of(sender, mailbox.sender(), mailbox.sender("é😀".repeat(16)));
+        Random random = new Random(1);
+        List<String> live = new ArrayList<>();
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS.withSync(sync))) {
+            for (int length : new int[] {0, 1, 255, 256, 5000, 70_000, 3, sender.maxMessageBytes(), 8}) {
+                byte[] payload = "x".repeat(length).getBytes(UTF_8);
+                Sender from = senders.get(live.size() % 3);
+                long position = from.trySend(random.nextInt(Sender.MAX_TAG), payload, 0, length);
+                assertEquals(1, recorder.receive(message -> live.add(describe(message)), Await.PATIENCE));
+                assertTrue(from.isHandled(position));
+            }
+        }
+        List<String> replayed = new ArrayList<>();
+        try (Replayer replayer = Replayer.open(journal)) {
+            assertEquals(9, replayer.replay(message -> replayed.add(describe(message))));
+        }
+        assertEquals(live, replayed);
+    }
+
+    @Test
+    void chroniclesOwnReaderShowsEveryField() {
+        SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY);
+        long position = sender.trySend(7, "buy 100".getBytes(UTF_8), 0, 7);
+        recordAll();
+        List<String> lines = new ArrayList<>();
+        new ChronicleReader().withBasePath(journal).withMessageSink(lines::add).execute();
+        assertEquals(
+                List.of(
+                        "time: 1772442000000000000",
+                        "slot: 0",
+                        "position: " + position,
+                        "tag: 7",
+                        "sender: gateway",
+                        "payload: buy 100"),
+                lines.get(1).lines().toList());
+    }
+
+    @Test
+    void aMessageThatComesAgainIsRecordedOnce() {
+        send("a", "b");
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            assertEquals(0, recorder.poll(Message::defer));
+            assertThrows(ArithmeticException.class, () -> recorder.poll(JournalTest::fail));
+        }
+        recordAll();
+        assertEquals(List.of("a", "b"), replayAll());
+    }
+
+    @Test
+    void aDeathBetweenTheExcerptAndItsProgressRecordsNothingTwice() {
+        send("a", "b");
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            assertThrows(ArithmeticException.class, () -> recorder.poll(JournalTest::fail));
+        }
+        try (Window progress = Window.register(journal.resolve("progress"))) {
+            assertTrue(progress.compareAndSetLong(16, 64, 0));
+        }
+        recordAll();
+        assertEquals(List.of("a", "b"), replayAll());
+    }
+
+    @Test
+    void aNewMailboxIsRecordedFromItsStart() {
+        send("a", "b");
+        recordAll();
+        mailbox.close();
+        Mailbox.delete(mailbox.path());
+        open();
+        recordAll();
+        send("c");
+        recordAll();
+        assertEquals(List.of("a", "b", "c"), replayAll());
+    }
+
+    @Test
+    void syncingEveryPollCommitsOnlyAfterThePoll() {
+        long first = sender.send(new byte[1]);
+        sender.send(new byte[1]);
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS.withSync(Sync.EVERY_POLL))) {
+            assertEquals(2, recorder.poll(message -> assertFalse(sender.isHandled(first))));
+            assertTrue(sender.isHandled(first));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"LOSSY", "LOSSLESS"})
+    void aTopicIsRecordedOnceAcrossRecorders(Delivery delivery) {
+        try (Topic topic = Topic.open(directory.resolve("topic"))) {
+            Publisher publisher = topic.publisher();
+            for (String text : List.of("a", "b", "c")) {
+                publisher.publish(text.getBytes(UTF_8));
+                try (Recorder recorder = Recorder.open(journal, topic, delivery, DEFAULTS)) {
+                    recorder.poll(IGNORE);
+                    assertEquals(1, recorder.recorded());
+                }
+            }
+            assertThrows(
+                    IllegalArgumentException.class, () -> Recorder.open(journal, topic, Delivery.LATEST, DEFAULTS));
+        }
+        assertEquals(List.of("a", "b", "c"), replayAll());
+    }
+
+    @Test
+    void aReplayStartsAtAnyTimeOrIndexOfSeveralDays() {
+        SetTimeProvider clock = new SetTimeProvider(MONDAY);
+        SystemTimeProvider.CLOCK = clock;
+        List<Instant> times = IntStream.range(0, 900)
+                .mapToObj(i -> MONDAY.plusSeconds(i).plus(Duration.ofDays(i / 300 * 2L)))
+                .toList();
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            for (Instant time : times) {
+                clock.currentTimeMillis(time.toEpochMilli());
+                send(time.toString());
+                assertEquals(1, recorder.poll(IGNORE));
+            }
+        }
+        try (Replayer replayer = Replayer.open(journal)) {
+            List<Long> indexes = new ArrayList<>();
+            replayer.replay(message -> {
+                assertEquals(text(message), replayer.time().toString());
+                indexes.add(replayer.index());
+            });
+            for (int i : new int[] {899, 0, 1, 256, 299, 300, 301, 600, 777}) {
+                assertEquals(900 - i, replayer.startAt(times.get(i)).replay(IGNORE));
+                assertEquals(899 - i, replayer.startAt(times.get(i).plusNanos(1)).replay(IGNORE));
+                assertEquals(900 - i, replayer.startAt(indexes.get(i)).replay(IGNORE));
+            }
+            assertEquals(900, replayer.startAt(Instant.MIN).replay(IGNORE));
+            assertEquals(0, replayer.startAt(Instant.MAX).replay(IGNORE));
+            assertSays("its first has " + indexes.get(0), () -> replayer.startAt(indexes.get(899) + 1));
+        }
+    }
+
+    @Test
+    void aClockThatGoesBackKeepsTheOrder() {
+        SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY);
+        send("a");
+        recordAll();
+        SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY.minus(Duration.ofDays(3)));
+        send("b");
+        recordAll();
+        assertEquals(List.of("a", "b"), replayAll());
+    }
+
+    @Test
+    void theRecordedPaceHoldsAMessageUntilItIsDue() {
+        SetTimeProvider clock = new SetTimeProvider(MONDAY);
+        SystemTimeProvider.CLOCK = clock;
+        for (long gap : new long[] {0, 20, 3_600_000}) {
+            clock.advanceMillis(gap);
+            send("a");
+            recordAll();
+        }
+        try (Replayer replayer = Replayer.open(journal).atRecordedPace()) {
+            int[] seen = {0};
+            Await.until("two messages are due", () -> (seen[0] += replayer.poll(IGNORE)) >= 2);
+            assertEquals(2, seen[0] + replayer.receive(IGNORE, Duration.ofMillis(10)));
+        }
+    }
+
+    @Test
+    void aReplayerFollowsALiveJournalIntoAMailbox() {
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
+                Replayer replayer = Replayer.open(journal);
+                Mailbox copy = Mailbox.open(directory.resolve("copy"))) {
+            MessageHandler intoCopy = Replayer.into(copy, Await.PATIENCE);
+            assertEquals(0, replayer.replay(intoCopy));
+            send("a");
+            mailbox.sender().send("b".getBytes(UTF_8));
+            List<String> live = new ArrayList<>();
+            Await.until("both are recorded", () -> {
+                recorder.poll(message -> live.add(message.senderName() + text(message)));
+                return live.size() == 2;
+            });
+            assertEquals(2, replayer.receive(intoCopy, Await.PATIENCE));
+            List<String> copied = new ArrayList<>();
+            copy.receiver().poll(message -> copied.add(message.senderName() + text(message)));
+            assertEquals(List.of("b", "gatewaya"), copied.stream().sorted().toList());
+        }
+    }
+
+    @Test
+    void aReplayedMessageStaysIfItsHandlerThrowsOrDefers() {
+        send("a", "b");
+        recordAll();
+        try (Replayer replayer = Replayer.open(journal)) {
+            assertEquals(0, replayer.receive(Message::defer, Await.PATIENCE));
+            assertFalse(replayer.skipFailed());
+            assertThrows(ArithmeticException.class, () -> replayer.poll(JournalTest::fail));
+            replayer.poll(message -> {
+                assertTrue(message.mayBeRepeat());
+                message.defer();
+            });
+            assertTrue(replayer.skipFailed());
+            assertEquals(1, replayer.replay(message -> assertEquals("b", text(message))));
+        }
+    }
+
+    @Test
+    void theLargestMessagesCrossChroniclesBlocksAndALargerOneStays() {
+        byte[] payload = new byte[Excerpt.MAX_PAYLOAD];
+        new Random(2).nextBytes(payload);
+        MailboxOptions large = MailboxOptions.defaults().withSlotBytes(64 << 20);
+        try (Mailbox box = Mailbox.open(directory.resolve("large"), large);
+                Recorder recorder = Recorder.open(journal, box, DEFAULTS);
+                Replayer replayer = Replayer.open(journal)) {
+            Sender from = box.sender();
+            for (int i = 0; i < 6; i++) {
+                from.send(payload);
+                assertEquals(1, recorder.receive(IGNORE, Await.PATIENCE));
+                assertEquals(1, replayer.replay(message -> assertArrayEquals(payload, message.toByteArray())));
+            }
+            long position = from.send(new byte[payload.length + 1]);
+            assertSays("position " + position, () -> recorder.poll(IGNORE));
+            assertFalse(from.isHandled(position));
+        }
+    }
+
+    @Test
+    void aJournalHasOneRecorderAndAnyThreadMayCloseIt() {
+        try (Mailbox other = Mailbox.open(directory.resolve("other"))) {
+            Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
+            assertThrows(MailboxBusyException.class, () -> Recorder.open(journal, other, DEFAULTS));
+            CompletableFuture<?> waiting = CompletableFuture.runAsync(
+                    () -> assertThrows(IllegalStateException.class, () -> recorder.receive(IGNORE, Await.PATIENCE)));
+            recorder.close();
+            waiting.join();
+            Recorder.open(journal, other, DEFAULTS).close();
+        }
+    }
+
+    @Test
+    void whatIsNoJournalIsAnError() {
+        assertSays("there is no journal at", () -> Replayer.open(journal));
+        try (ChronicleQueue queue = Queues.builder(journal).build()) {
+            queue.createAppender().writeText("someone else's excerpt, which is longer than our fields together are");
+        }
+        assertSays("no recorder wrote it", this::replayAll);
+        assertSays("no recorder wrote it", this::recordAll);
+    }
+
+    @Test
+    void aMissingFlagIsNamed() {
+        try (Child child = Child.java(WithoutFlags.class)) {
+            assertTrue(child.awaitLine("Chronicle Queue needs").contains("--add-opens java.base/sun.nio.ch=ALL-UN"));
+        }
+    }
+
+    static final class WithoutFlags {
+        public static void main(String[] args) {
+            try {
+                Replayer.open(Path.of("none")).close();
+            } catch (MailboxException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+
+    private void send(String... texts) {
+        for (String text : texts) {
+            sender.send(text.getBytes(UTF_8));
+        }
+    }
+
+    private void recordAll() {
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            recorder.poll(IGNORE);
+        }
+    }
+
+    private List<String> replayAll() {
+        List<String> texts = new ArrayList<>();
+        try (Replayer replayer = Replayer.open(journal)) {
+            replayer.replay(message -> texts.add(text(message)));
+        }
+        return texts;
+    }
+
+    private static void assertSays(String words, Runnable action) {
+        String message = assertThrows(RuntimeException.class, action::run).getMessage();
+        assertTrue(message.contains(words), message);
+    }
+
+    private static void fail(Message message) {
+        throw new ArithmeticException(text(message));
+    }
+
+    private static String text(Message message) {
+        return new String(message.toByteArray(), UTF_8);
+    }
+
+    private static String describe(Message message) {
+        return List.of(message.senderName(), message.slot(), message.position(), message.tag(), text(message))
+                .toString();
+    }
+}
