@@ -24,6 +24,7 @@
     <module>chronicle</module>
     <module>journal</module>
     <module>aeron</module>
+    <module>micrometer</module>
     <module>cli</module>
     <module>cli-adapters</module>
     <module>examples</module>

@@ -25,7 +25,7 @@ launch() {
 
 is_stale() {
     [ ! -f "$jar" ] || [ -n "$(
-        for part in layout mailbox chronicle "$module"; do
+        for part in layout "$module" $(sed -n 's|.*<artifactId>pigeonhole-\(.*\)<.*|\1|p' "$root/$module/pom.xml"); do
             find "$root/pom.xml" "$root/$part/pom.xml" "$root/$part/src/main" -newer "$jar" 2>/dev/null
         done
     )" ]

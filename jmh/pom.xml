@@ -27,6 +27,16 @@
       <artifactId>agrona</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-journal</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-aeron</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.aeron</groupId>
       <artifactId>aeron-client</artifactId>
       <version>${aeron.version}</version>

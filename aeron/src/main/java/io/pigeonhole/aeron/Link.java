@@ -78,6 +78,10 @@ final class Link implements AutoCloseable {
         return subscription.poll(handler, MAX_FRAGMENTS);
     }
 
+    boolean hasPeer() {
+        return publication.isConnected();
+    }
+
     /** The most that one datagram carries. */
     int maxClaim() {
         return publication.maxPayloadLength();

@@ -28,8 +28,8 @@ final class ReceivingEnd extends End {
         int work = isHeldUp ? 0 : link.poll(onData);
         isHeldUp = true; // in case the destination throws
         isHeldUp = !decoder.deliver();
-        if (isHeldUp) {
-            heard(); // it cannot tell, as it does not listen
+        if (isHeldUp && link.hasPeer()) {
+            heard(); // by Aeron, as this end reads nothing now
         }
         work += decoder.delivered() == before ? 0 : 1;
         long unreported = decoder.delivered() - reportedOffset;

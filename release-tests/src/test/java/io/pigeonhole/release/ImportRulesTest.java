@@ -14,6 +14,7 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
 import java.nio.channels.FileLock;
 import java.util.concurrent.locks.LockSupport;
@@ -32,6 +33,7 @@ class ImportRulesTest {
         "io.pigeonhole.testkit",
         "io.pigeonhole.window",
         "io.pigeonhole.group",
+        "io.pigeonhole.micrometer",
         "io.pigeonhole.agrona",
         "io.pigeonhole.chronicle"
     };
@@ -70,15 +72,22 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.mailbox")
                 .layer("errors")
                 .definedBy(ERRORS)
+                .layer("elements")
+                .definedBy(belongToAnyOf(Elements.class))
                 .layer("mailbox")
                 .definedBy(resideInAnyPackage("io.pigeonhole", "io.pigeonhole.internal.message")
-                        .and(not(ERRORS)))
+                        .and(not(ERRORS))
+                        .and(not(belongToAnyOf(Elements.class))))
                 .layer("window")
                 .definedBy("io.pigeonhole.window")
                 .layer("group")
                 .definedBy("io.pigeonhole.group", "io.pigeonhole.internal.group..")
                 .layer("adapters")
                 .definedBy("io.pigeonhole.agrona", "io.pigeonhole.chronicle")
+                .layer("monitor")
+                .definedBy("io.pigeonhole.internal.monitor")
+                .layer("micrometer")
+                .definedBy("io.pigeonhole.micrometer")
                 .layer("cli")
                 .definedBy("io.pigeonhole.cli..")
                 .whereLayer("layout")
@@ -87,6 +96,8 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers("layout")
                 .whereLayer("errors")
                 .mayNotAccessAnyLayer()
+                .whereLayer("elements")
+                .mayOnlyAccessLayers("layout")
                 .whereLayer("waiting")
                 .mayOnlyAccessLayers("errors")
                 .whereLayer("files")
@@ -119,15 +130,20 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "topic", "errors")
+                .whereLayer("monitor")
+                .mayOnlyAccessLayers(coreAnd("mailbox", "mailbox internals", "call", "topic", "protocol"))
+                .whereLayer("micrometer")
+                .mayOnlyAccessLayers("monitor", "errors")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
+                .mayOnlyAccessLayers(
+                        "monitor", "mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
                 .check(SHIPPED);
     }
 
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
         return Stream.concat(
-                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "layout"),
+                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "elements", "layout"),
                         Stream.of(layers))
                 .toArray(String[]::new);
     }
