@@ -5,6 +5,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.liveness.CloseGuard;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.internal.receiving.Waiter;
 import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -18,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class Responder implements AutoCloseable {
     final CloseGuard guard;
     private final CallDispatcher dispatcher;
-    private final Sleeper<CallHandler> sleeper;
+    private final Waiter<CallHandler> waiter;
     private @Nullable KeptCalls kept;
 
     Responder(ReceiverAttachment<ServiceFiles> attachment, long spinNanos) {
         this.dispatcher = new CallDispatcher(attachment);
         this.guard = dispatcher.guard;
-        this.sleeper = new Sleeper<>(dispatcher, attachment.files, spinNanos, null);
-        attachment.own(sleeper);
+        this.waiter = new Waiter<>(guard, new Sleeper<>(dispatcher, attachment.files, spinNanos, null));
+        attachment.own(waiter.sleeper);
         dispatcher.attachNew();
     }
 
@@ -38,10 +39,24 @@ public final class Responder implements AutoCloseable {
      * @throws IllegalStateException if the responder is closed, or is in another poll
      */
     public int poll(CallHandler handler) {
-        Objects.requireNonNull(handler, "handler");
+        return poll(handler, Integer.MAX_VALUE);
+    }
+
+    /**
+     * As {@link #poll(CallHandler)}, with a limit on the total. The next poll starts with the next caller.
+     *
+     * @param handler takes each call, on this thread
+     * @param limit the most calls to handle
+     * @return how many calls the handler took, with those that it failed or kept
+     * @throws IllegalArgumentException if the limit is negative
+     * @throws MailboxException if this responder lost its lock and has been replaced
+     * @throws IllegalStateException if the responder is closed, or is in another poll
+     */
+    public int poll(CallHandler handler, int limit) {
+        Waiter.checkPoll(handler, limit);
         guard.enter();
         try {
-            return dispatcher.pollOnce(handler);
+            return dispatcher.pollOnce(handler, limit);
         } catch (Error e) {
             dispatcher.cutShort = true;
             throw e;
@@ -64,20 +79,27 @@ public final class Responder implements AutoCloseable {
      * @throws IllegalStateException if the responder is closed, before or during the wait
      */
     public int receive(CallHandler handler, Duration timeout) {
-        Objects.requireNonNull(handler, "handler");
-        Objects.requireNonNull(timeout, "timeout");
-        guard.enter();
+        return receive(handler, Integer.MAX_VALUE, timeout);
+    }
+
+    /**
+     * As {@link #receive(CallHandler, Duration)}, with a limit on the total.
+     *
+     * @param handler takes each call, on this thread
+     * @param limit the most calls to handle, at least 1
+     * @param timeout how long to wait for the first call
+     * @return how many calls the handler took: 0 after the timeout or a {@link #wakeup}
+     * @throws IllegalArgumentException if the limit is below 1
+     * @throws MailboxException if the thread is interrupted, or the service's files are deleted or replaced
+     * @throws IllegalStateException if the responder is closed, before or during the wait
+     */
+    public int receive(CallHandler handler, int limit, Duration timeout) {
+        dispatcher.receiveLimit = Waiter.checkReceiveLimit(limit);
         try {
-            return sleeper.await(handler, timeout);
+            return waiter.receive(handler, timeout);
         } catch (Error e) {
             dispatcher.cutShort = true;
             throw e;
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
         }
     }
 
@@ -131,7 +153,7 @@ public final class Responder implements AutoCloseable {
 
     /** Makes the {@link #receive} that is waiting, or else the next that would, return. Any thread may call it. */
     public void wakeup() {
-        sleeper.wakeup();
+        waiter.sleeper.wakeup();
     }
 
     /**
@@ -144,17 +166,7 @@ public final class Responder implements AutoCloseable {
      * @throws MailboxException if the service's files are deleted or replaced
      */
     public long prepareSelect(Selector selector) {
-        Objects.requireNonNull(selector, "selector");
-        guard.enter();
-        try {
-            return sleeper.prepareSelect(selector, this);
-        } finally {
-            try {
-                guard.exit();
-            } catch (StackOverflowError e) {
-                guard.busy = false;
-            }
-        }
+        return waiter.prepareSelect(selector, this);
     }
 
     /** {@return whether this, or its service, has been closed} Any thread may ask. */
