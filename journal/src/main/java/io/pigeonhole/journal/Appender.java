@@ -29,6 +29,9 @@ final class Appender implements AutoCloseable {
     /** The time of the excerpt in hand. It never goes back, and it is the queue's clock, which rolls the files. */
     private long time = now();
 
+    /** Where the excerpts in the current file end. Chronicle's own position says so only just after a write. */
+    private long end;
+
     private long rollTime;
     private long appended;
 
@@ -80,8 +83,9 @@ final class Appender implements AutoCloseable {
         time = Math.max(time, now());
         CycleFile current = time < rollTime ? Objects.requireNonNull(file) : roll();
         BytesStore<?, ?> bytes = excerpt.encode(message, time);
-        current.reserve(end() + bytes.readRemaining());
+        current.reserve(end + bytes.readRemaining());
         appender.writeBytes(bytes);
+        end = writePosition();
         progress.advance(slot, position);
         appended++;
     }
@@ -119,10 +123,9 @@ final class Appender implements AutoCloseable {
     private CycleFile roll() {
         try {
             CycleFile.checkRoom(directory);
-            long end;
             try (DocumentContext nothing = appender.writingDocument()) {
                 nothing.rollbackOnClose();
-                end = end();
+                end = writePosition();
             }
             sync();
             CycleFile next = new CycleFile(appender.currentFile().toPath(), end);
@@ -136,7 +139,7 @@ final class Appender implements AutoCloseable {
         }
     }
 
-    private long end() {
+    private long writePosition() {
         return appender.wire().bytes().writePosition();
     }
 

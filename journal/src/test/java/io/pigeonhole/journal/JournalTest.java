@@ -129,6 +129,16 @@ class JournalTest {
     }
 
     @Test
+    void aSuccessorGoesOnBehindALongJournal() {
+        List<String> texts = List.of("a".repeat(200_000), "b".repeat(200_000), "c", "d", "e".repeat(200_000));
+        send(texts.get(0), texts.get(1));
+        recordAll();
+        send(texts.get(2), texts.get(3), texts.get(4));
+        recordAll();
+        assertTrue(texts.equals(replayAll()));
+    }
+
+    @Test
     void aNewMailboxIsRecordedFromItsStart() {
         send("a", "b");
         recordAll();
