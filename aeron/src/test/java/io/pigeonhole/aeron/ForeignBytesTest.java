@@ -115,7 +115,8 @@ class ForeignBytesTest extends BridgeFixture {
         Mailbox near = keep(Mailbox.open(directory.resolve("near")));
         Mailbox far = keep(Mailbox.open(directory.resolve("far")));
         Bridge in = keep(Bridge.into(far, farOptions));
-        InetSocketAddress port = new InetSocketAddress("127.0.0.1", Integer.parseInt(farAddress.split(":", -1)[1]));
+        InetSocketAddress port =
+                new InetSocketAddress("127.0.0.1", Integer.parseInt(farAddress.split(":", -1)[1]));
         try (DatagramSocket socket = new DatagramSocket(new InetSocketAddress("127.0.0.1", 0))) {
             for (int i = 1; i <= 200; i++) {
                 byte[] noise = new byte[8 + random.nextInt(1400)];

@@ -76,7 +76,8 @@ public final class Replayer implements AutoCloseable {
             throw new MailboxException("there is no journal at " + directory + "; give the recorder's directory");
         }
         try {
-            return new Replayer(directory, Queues.builder(directory).readOnly(true).build());
+            return new Replayer(
+                    directory, Queues.builder(directory).readOnly(true).build());
         } catch (RuntimeException e) {
             throw Queues.failure("open", directory, e);
         }

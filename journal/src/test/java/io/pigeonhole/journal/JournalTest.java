@@ -201,7 +201,8 @@ class JournalTest {
             });
             for (int i : new int[] {899, 0, 1, 256, 299, 300, 301, 600, 777}) {
                 assertEquals(900 - i, replayer.startAt(times.get(i)).replay(IGNORE));
-                assertEquals(899 - i, replayer.startAt(times.get(i).plusNanos(1)).replay(IGNORE));
+                assertEquals(
+                        899 - i, replayer.startAt(times.get(i).plusNanos(1)).replay(IGNORE));
                 assertEquals(900 - i, replayer.startAt(indexes.get(i)).replay(IGNORE));
             }
             assertEquals(900, replayer.startAt(Instant.MIN).replay(IGNORE));

@@ -10,7 +10,10 @@ import picocli.CommandLine.Parameters;
 final class BoxArgument {
     static final String TOPIC_HELP = "If BOX does not exist, create a topic and not a mailbox.";
 
-    @Parameters(index = "0", paramLabel = "BOX", description = "A mailbox or a topic: its name, or a path with a slash.")
+    @Parameters(
+            index = "0",
+            paramLabel = "BOX",
+            description = "A mailbox or a topic: its name, or a path with a slash.")
     private String text = "";
 
     @Option(names = "--topic", description = TOPIC_HELP)

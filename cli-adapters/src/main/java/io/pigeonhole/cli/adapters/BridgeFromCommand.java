@@ -36,7 +36,8 @@ final class BridgeFromCommand implements Runnable {
     @Override
     public void run() {
         Delivery how = Choices.parse("--delivery", delivery, Delivery.values());
-        BridgeOptions options = name == null ? bridge.options() : bridge.options().withName(name);
+        BridgeOptions options =
+                name == null ? bridge.options() : bridge.options().withName(name);
         if (box.isTopic()) {
             try (Topic topic = Topic.open(box.path())) {
                 bridge.run(Bridge.from(topic, how, options));

@@ -25,7 +25,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replay",
-        description = "Send a journal's messages to a mailbox or a topic, or write each and a newline to standard output.",
+        description =
+                "Send a journal's messages to a mailbox or a topic, or write each and a newline to standard output.",
         footer = {
             "  pigeonhole replay /var/lib/orders --long",
             "  pigeonhole replay /var/lib/orders rehearsal --from 2026-03-02T09:30:00Z --paced",

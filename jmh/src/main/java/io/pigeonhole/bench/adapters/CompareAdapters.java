@@ -98,13 +98,12 @@ public final class CompareAdapters {
                 IoUtil.delete(disk.toFile(), true);
                 IoUtil.delete(memory.toFile(), true);
             }));
-            double[] rates =
-                    switch (args[0]) {
-                        case "journal-engine" -> JournalTrials.direct(disk, messages);
-                        case "journal" -> JournalTrials.adapter(memory.resolve("box"), disk, messages);
-                        case "bridge-engine" -> new double[] {BridgeTrials.direct(memory, messages)};
-                        default -> new double[] {BridgeTrials.adapter(memory, messages)};
-                    };
+            double[] rates = switch (args[0]) {
+                case "journal-engine" -> JournalTrials.direct(disk, messages);
+                case "journal" -> JournalTrials.adapter(memory.resolve("box"), disk, messages);
+                case "bridge-engine" -> new double[] {BridgeTrials.direct(memory, messages)};
+                default -> new double[] {BridgeTrials.adapter(memory, messages)};
+            };
             System.out.println(Arrays.toString(rates));
         }
     }
