@@ -13,6 +13,7 @@ import io.pigeonhole.testing.Await;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -116,8 +117,8 @@ class ForeignBytesTest extends BridgeFixture {
         Mailbox far = keep(Mailbox.open(directory.resolve("far")));
         Bridge in = keep(Bridge.into(far, farOptions));
         InetSocketAddress port =
-                new InetSocketAddress("127.0.0.1", Integer.parseInt(farAddress.split(":", -1)[1]));
-        try (DatagramSocket socket = new DatagramSocket(new InetSocketAddress("127.0.0.1", 0))) {
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(farAddress.split(":", -1)[1]));
+        try (DatagramSocket socket = new DatagramSocket(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             for (int i = 1; i <= 200; i++) {
                 byte[] noise = new byte[8 + random.nextInt(1400)];
                 random.nextBytes(noise);

@@ -10,6 +10,7 @@ import io.pigeonhole.aeron.BridgeOptions;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 
@@ -78,7 +79,7 @@ public final class TwoHosts {
     private static DatagramSocket freePort() throws IOException {
         for (long port = 10_000 + ProcessHandle.current().pid() % 10_000 * 2; ; port++) {
             try {
-                return new DatagramSocket(new InetSocketAddress("127.0.0.1", (int) port));
+                return new DatagramSocket(new InetSocketAddress(InetAddress.getLoopbackAddress(), (int) port));
             } catch (BindException taken) {
                 // Try the next.
             }

@@ -128,7 +128,7 @@ final class Appender implements AutoCloseable {
                 end = writePosition();
             }
             sync();
-            CycleFile next = new CycleFile(appender.currentFile().toPath(), end);
+            CycleFile next = new CycleFile(directory, appender.currentFile(), end);
             CloseHelper.quietClose(file);
             file = next;
             long cycleMillis = queue.rollCycle().lengthInMillis();

@@ -1,6 +1,7 @@
 package io.pigeonhole.journal;
 
 import io.pigeonhole.MailboxException;
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
@@ -24,9 +25,9 @@ final class CycleFile implements AutoCloseable {
     private boolean isListed;
 
     /** Takes over a file whose excerpts end at this offset. */
-    CycleFile(Path path, long end) throws IOException {
-        this.directory = path.getParent();
-        this.file = new RandomAccessFile(path.toFile(), "rw");
+    CycleFile(Path directory, File path, long end) throws IOException {
+        this.directory = directory;
+        this.file = new RandomAccessFile(path, "rw");
         this.reserved = end;
         try {
             byte[] header = new byte[(int) Math.min(end, MARGIN)]; // its empty indexes may be holes
@@ -67,7 +68,7 @@ final class CycleFile implements AutoCloseable {
         if (!isListed) {
             force(directory.resolve(Queues.METADATA));
             force(directory);
-            force(directory.getParent());
+            force(directory.resolve(".."));
             isListed = true;
         }
     }

@@ -18,6 +18,7 @@ import io.pigeonhole.aeron.Bridge;
 import io.pigeonhole.aeron.BridgeOptions;
 import java.io.IOException;
 import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -124,7 +125,7 @@ final class BridgeTrials {
     }
 
     private static String freeAddress() throws IOException {
-        try (DatagramSocket socket = new DatagramSocket(new InetSocketAddress("127.0.0.1", 0))) {
+        try (DatagramSocket socket = new DatagramSocket(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             return "127.0.0.1:" + socket.getLocalPort();
         }
     }
