@@ -124,7 +124,7 @@ final class ReplayCommand implements Runnable {
                 replayer.receive(handler, FOREVER);
             }
         } catch (IllegalArgumentException doesNotFit) {
-            throw new Failure(Text.format("the message at index %#x: %s", replayer.index(), doesNotFit.getMessage()));
+            throw new Failure(Text.format("the message at index %#x: ", replayer.index()) + doesNotFit.getMessage());
         }
     }
 
