@@ -43,6 +43,8 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.layout")
                 .layer("protocol")
                 .definedBy("io.pigeonhole.protocol..")
+                .layer("platform")
+                .definedBy("io.pigeonhole.internal.platform")
                 .layer("files")
                 .definedBy("io.pigeonhole.internal.files")
                 .layer("waiting")
@@ -86,14 +88,16 @@ class ImportRulesTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("waiting")
                 .mayOnlyAccessLayers("errors")
+                .whereLayer("platform")
+                .mayOnlyAccessLayers("waiting", "layout")
                 .whereLayer("files")
-                .mayOnlyAccessLayers("waiting", "errors", "layout")
+                .mayOnlyAccessLayers("platform", "waiting", "errors", "layout")
                 .whereLayer("bell")
-                .mayOnlyAccessLayers("files", "waiting", "errors")
+                .mayOnlyAccessLayers("files", "platform", "waiting", "errors")
                 .whereLayer("liveness")
-                .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
+                .mayOnlyAccessLayers("waiting", "files", "platform", "errors", "layout")
                 .whereLayer("directory")
-                .mayOnlyAccessLayers("liveness", "waiting", "files", "errors", "layout")
+                .mayOnlyAccessLayers("liveness", "waiting", "files", "platform", "errors", "layout")
                 .whereLayer("receiving")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("call internals")
@@ -122,7 +126,7 @@ class ImportRulesTest {
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
         return Stream.concat(
-                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "layout"),
+                        Stream.of("directory", "liveness", "bell", "waiting", "files", "platform", "errors", "layout"),
                         Stream.of(layers))
                 .toArray(String[]::new);
     }

@@ -6,6 +6,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Draft;
 import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.platform.Trash;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -42,7 +43,7 @@ final class Contents {
         return directory.path.resolve(keptPrefix + Long.toHexString(id));
     }
 
-    /** Refuses a stranger that is in the way, and returns the drafts, bells and kept files. */
+    /** Refuses a stranger that is in the way, and returns the drafts, bells, kept files and half-deleted ones. */
     List<Path> check() throws IOException {
         boolean hasFile = Files.exists(directory.file);
         List<Path> own = new ArrayList<>();
@@ -52,7 +53,7 @@ final class Contents {
                 BasicFileAttributes found = FileId.attributesOf(entry, NOFOLLOW_LINKS); // null if it has just gone
                 boolean isBell =
                         found != null && found.isOther() && (entry.equals(directory.bell) || name.startsWith("bell-"));
-                if (isBell || isDraft(entry) || name.startsWith(keptPrefix)) {
+                if (isBell || isDraft(entry) || name.startsWith(keptPrefix) || name.startsWith(Trash.PREFIX)) {
                     own.add(entry);
                 } else if (found != null && !mayStay(entry, found, hasFile)) {
                     refuseOtherKinds();

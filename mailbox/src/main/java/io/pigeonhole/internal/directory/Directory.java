@@ -125,7 +125,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
             if (!fromEarlierBoot && hasOtherLocks(data.header())) {
                 throw otherLocks("look at a copy of the " + kind.noun + "'s directory instead");
             }
-            if (isCopy(data.header()) && Host.isInMemory(file)) { // where even reading a hole takes space
+            if (isCopy(data.header()) && Host.platform().isInMemory(file)) { // where even reading a hole takes space
                 data.mapped().requireSpace(data.geometry().controlBytes());
             }
             inspection = new Inspection<>(data, fromEarlierBoot, lockFile);
@@ -236,7 +236,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
             }
             for (Path entry : contents.check()) {
                 if (contents.isDraft(entry)) {
-                    Files.deleteIfExists(entry);
+                    Host.platform().delete(entry);
                 }
             }
             opened = opened(data, lockFile);
@@ -302,7 +302,7 @@ public abstract class Directory<G extends FileGeometry, F extends OpenDirectory>
         geometry.write(start);
         Header header = new Header(start);
         header.putId(ThreadLocalRandom.current().nextLong());
-        header.putBootId(Host.bootId());
+        header.putBootId(Host.platform().bootId());
         header.putInodesRelease(FileId.inodeOf(draft.path), FileId.inodeOf(locks));
     }
 

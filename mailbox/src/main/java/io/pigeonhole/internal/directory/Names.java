@@ -8,7 +8,6 @@ import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.layout.SenderLog;
 import java.io.IOException;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +26,7 @@ public final class Names {
         Path directory = locate();
         try {
             FileAccess.createPrivateDirectory(directory);
-            int user = Host.userId();
-            if (Host.ownerOf(directory, LinkOption.NOFOLLOW_LINKS) != user || Host.ownerOf(directory) != user) {
+            if (Host.platform().isForeign(directory)) {
                 throw new MailboxException(directory + " belongs to another user, who could read or replace its"
                         + " mailboxes (" + Failures.ownerAndMode(directory) + "); set " + VARIABLE
                         + " to a directory of your own, or open the mailbox by path");
@@ -51,7 +49,7 @@ public final class Names {
         try {
             String override = System.getenv(VARIABLE);
             Path directory = override == null || override.isEmpty()
-                    ? Host.sharedMemory().resolve("pigeonhole-" + Integer.toUnsignedString(Host.userId()))
+                    ? Host.platform().defaultDirectory()
                     : Path.of(override).toAbsolutePath();
             located = directory;
             return directory;
@@ -76,6 +74,11 @@ public final class Names {
         if (name.isBlank() || name.equals(".") || name.equals("..") || name.indexOf('\0') >= 0) {
             throw new IllegalArgumentException(
                     "'" + name + "' cannot name a " + kind.noun + "; use a file name, such as orders");
+        }
+        String fault = Host.platform().faultOfName(name);
+        if (fault != null) {
+            throw new IllegalArgumentException(
+                    "'" + name + "' cannot name a " + kind.noun + ": " + fault + "; use a plain name, such as orders");
         }
         checkLength(kind.noun, name, MAX_FILE_NAME_BYTES);
         return locate().resolve(name);

@@ -3,6 +3,7 @@ package io.pigeonhole.internal.directory;
 import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.liveness.LockFile;
+import io.pigeonhole.internal.platform.Platform;
 import io.pigeonhole.layout.Header;
 import io.pigeonhole.layout.LockBytes;
 import java.io.IOException;
@@ -21,14 +22,14 @@ final class Reboots {
     static boolean mayHaveSeen(Directory<?, ?> directory, Header header, @Nullable LockFile lockFile)
             throws IOException {
         UUID then = header.bootId();
-        UUID now = Host.bootId();
-        if (then.equals(now) || Host.isInMemory(directory.file)) {
+        UUID now = Host.platform().bootId();
+        if (then.equals(now) || Host.platform().isInMemory(directory.file)) {
             return false;
         }
         if (lockFile == null) {
             return true;
         }
-        boolean hidden = then.equals(Host.NO_BOOT_ID) || now.equals(Host.NO_BOOT_ID);
+        boolean hidden = then.equals(Platform.NO_BOOT_ID) || now.equals(Platform.NO_BOOT_ID);
         return !(hidden
                         && header.locksInode() == FileId.inodeOf(directory.locks)
                         && Host.isNewerThanBoot(directory.locks))

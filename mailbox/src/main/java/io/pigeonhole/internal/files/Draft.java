@@ -3,9 +3,7 @@ package io.pigeonhole.internal.files;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /**
  * A file that has another name until it is whole, so that a creator who is killed or stopped leaves nothing that looks
@@ -20,6 +18,7 @@ public final class Draft implements AutoCloseable {
 
     /** Creates it private and sparse. Only the first {@code allocatedBytes} may be touched until more is allocated. */
     public MappedFile create(long bytes, long allocatedBytes) throws IOException {
+        Host.platform().finishDeletes();
         FileAccess.createPrivateFile(path);
         MappedFile created = MappedFile.at(path);
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
@@ -35,17 +34,17 @@ public final class Draft implements AutoCloseable {
      * @throws FileAlreadyExistsException if another creator came first
      */
     public void linkAs(Path target) throws IOException {
-        Files.createLink(target, path);
+        Host.platform().putInPlace(path, target);
     }
 
     /** Puts it in the place of an existing file, with that file's permissions. */
     public void replace(Path target) throws IOException {
         FileAccess.copy(target, path);
-        Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
+        Host.platform().replace(path, target);
     }
 
     @Override
     public void close() throws IOException {
-        Files.deleteIfExists(path);
+        Host.platform().delete(path);
     }
 }

@@ -26,6 +26,9 @@ public final class Failures {
 
     /** Says who owns a path and the directory above it, or else the nearest ones that this user can see. */
     public static String ownerAndMode(Path path) {
+        if (!Host.platform().hasUnixPermissions()) {
+            return "check its folder's permissions, and that no other program has it open";
+        }
         List<String> found = new ArrayList<>();
         for (Path at = path.toAbsolutePath(); at != null && found.size() < 2; at = at.getParent()) {
             try {

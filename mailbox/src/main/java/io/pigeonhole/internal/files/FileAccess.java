@@ -17,13 +17,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 /** Who may use a file: its owner alone at first, and then perhaps a group. All by path, so no lock is dropped. */
 public final class FileAccess {
     private static final int ROOT = 0;
-    private static final FileAttribute<?> PRIVATE_FILE = attribute("rw-------");
-    private static final FileAttribute<?> PRIVATE_DIRECTORY = attribute("rwx------");
 
     private FileAccess() {}
 
     public static void createPrivateFile(Path path) throws IOException {
-        Files.createFile(path, PRIVATE_FILE);
+        Files.createFile(path, mode("rw-------"));
     }
 
     /** Creates a directory unless it exists. Missing parents get the usual permissions. */
@@ -33,7 +31,7 @@ public final class FileAccess {
             if (parent != null && !Files.isDirectory(parent)) {
                 Files.createDirectories(parent);
             }
-            Files.createDirectories(path, PRIVATE_DIRECTORY);
+            Files.createDirectories(path, mode("rwx------"));
         }
     }
 
@@ -64,6 +62,10 @@ public final class FileAccess {
     }
 
     public static GroupPrincipal group(Path on, String name) throws IOException {
+        if (!Host.platform().hasUnixPermissions()) {
+            throw new IOException("this system has no Unix groups, so it cannot be shared with '" + name
+                    + "'; leave the group out, and use a folder that the other users may write to");
+        }
         return on.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByGroupName(name);
     }
 
@@ -90,14 +92,29 @@ public final class FileAccess {
         }
     }
 
+    /** Shares the files with the model's group, if that group may write the model. */
+    public static void shareLike(Path model, Path... files) throws IOException {
+        if (Host.platform().hasUnixPermissions()) {
+            PosixFileAttributes attributes = view(model).readAttributes();
+            if (attributes.permissions().contains(PosixFilePermission.GROUP_WRITE)) {
+                for (Path file : files) {
+                    share(file, attributes.group());
+                }
+            }
+        }
+    }
+
     /** Opens a new file to those who may use the model. */
     public static void copy(Path model, Path path) throws IOException {
+        if (!Host.platform().hasUnixPermissions()) {
+            return;
+        }
         PosixFileAttributes attributes = view(model).readAttributes();
         if (attributes.permissions().contains(PosixFilePermission.GROUP_WRITE)) {
             view(path).setGroup(attributes.group());
         }
         view(path).setPermissions(attributes.permissions());
-        if (Host.ownerOf(path) == ROOT) {
+        if ((Integer) Files.getAttribute(path, "unix:uid") == ROOT) {
             view(path).setOwner(attributes.owner());
         }
     }
@@ -106,7 +123,9 @@ public final class FileAccess {
         return Files.getFileAttributeView(path, PosixFileAttributeView.class);
     }
 
-    private static FileAttribute<?> attribute(String text) {
-        return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
+    private static FileAttribute<?>[] mode(String text) {
+        return Host.platform().hasUnixPermissions()
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text))}
+                : new FileAttribute<?>[0];
     }
 }

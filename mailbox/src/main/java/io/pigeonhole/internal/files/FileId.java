@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class FileId {
     private FileId() {}
 
-    /** A key for the device and inode, or null if there is no such file. */
+    /** A key that no other file has while this one is open or mapped, or null if there is no such file. */
     public static @Nullable Object keyOf(Path path) throws IOException {
-        BasicFileAttributes attributes = attributesOf(path);
-        return attributes == null ? null : attributes.fileKey();
+        return Host.platform().keyOf(path);
     }
 
     /** What is at this path, or null if nothing is. */
@@ -28,6 +27,6 @@ public final class FileId {
     }
 
     public static long inodeOf(Path path) throws IOException {
-        return (Long) Files.getAttribute(path, "unix:ino");
+        return Host.platform().inodeOf(path);
     }
 }

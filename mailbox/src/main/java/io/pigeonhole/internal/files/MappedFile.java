@@ -16,7 +16,6 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -41,7 +40,11 @@ public final class MappedFile {
     private MappedFile(Path path, boolean writable) throws IOException {
         Host.requireWholeWords();
         this.path = path;
-        this.key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+        Object found = FileId.keyOf(path);
+        if (found == null) {
+            throw new NoSuchFileException(path.toString());
+        }
+        this.key = found;
         this.writable = writable;
     }
 
@@ -61,12 +64,12 @@ public final class MappedFile {
      */
     public static void deleteAndEmpty(Path path) throws IOException {
         long size = path.toFile().length();
-        if (size <= FIRST_PAGE || !Files.isWritable(path) || (Integer) Files.getAttribute(path, "unix:nlink") > 1) {
-            Files.deleteIfExists(path);
+        if (size <= FIRST_PAGE || !Host.platform().mayEmpty(path)) {
+            Host.platform().delete(path);
             return;
         }
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-            Files.deleteIfExists(path);
+            Host.platform().delete(path);
             file.setLength(FIRST_PAGE);
             file.setLength(size);
         }
@@ -75,7 +78,10 @@ public final class MappedFile {
     /** Whether the path still leads to this file, and the file has at least this length. */
     public boolean isInPlace(long bytes) throws IOException {
         BasicFileAttributes now = FileId.attributesOf(path);
-        return now != null && key.equals(now.fileKey()) && now.size() >= bytes;
+        if (now == null || now.size() < bytes) {
+            return false;
+        }
+        return key.equals(now.fileKey()) || key.equals(FileId.keyOf(path)); // the first saves a system call
     }
 
     /** Refuses the file if its preamble asks for more than this release can do. */
@@ -150,6 +156,7 @@ public final class MappedFile {
             if (!backoff.retry()) {
                 return false;
             }
+            Host.platform().finishDeletes();
         }
         return true;
     }

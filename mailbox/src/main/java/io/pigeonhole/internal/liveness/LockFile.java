@@ -8,6 +8,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.files.MappedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -167,7 +168,7 @@ public final class LockFile implements AutoCloseable {
                     if (file.equals(toEmpty)) {
                         MappedFile.deleteAndEmpty(file);
                     } else {
-                        Files.deleteIfExists(file);
+                        Host.platform().delete(file);
                     }
                 }
                 return true;

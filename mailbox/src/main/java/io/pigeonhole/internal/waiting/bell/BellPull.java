@@ -1,5 +1,6 @@
 package io.pigeonhole.internal.waiting.bell;
 
+import io.pigeonhole.internal.files.Host;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
@@ -42,6 +43,9 @@ public final class BellPull implements AutoCloseable {
 
     private void reconnect() {
         close();
+        if (!Host.platform().hasBells()) {
+            return;
+        }
         try (SocketPath socket = new SocketPath(path)) {
             connection = SocketChannel.open(StandardProtocolFamily.UNIX);
             connection.configureBlocking(false);

@@ -1,6 +1,7 @@
 package io.pigeonhole.internal.waiting.bell;
 
 import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.internal.waiting.Watched;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The one sleep loop: it spins, announces the sleep, sleeps on a bell, and keeps the backstop's and the patrol's times.
  * It belongs to one thread at a time, apart from {@link #wakeup}.
  *
- * <p>While the process is too short of descriptors or space for a bell, it naps and polls instead.
+ * <p>On a system without bells, and while the process is too short of descriptors or space for one, it naps and polls.
  *
  * @param <H> what a poll takes, such as a handler
  */
@@ -51,6 +52,7 @@ public final class Sleeper<H> implements AutoCloseable {
     private static final long MILLISECOND = 1_000_000;
     private static final long FILE_CHECK_NANOS = 500 * MILLISECOND;
     private static final long NAP_NANOS = 5 * MILLISECOND;
+    private static final long SHORT_NAP_NANOS = MILLISECOND;
     private static final int POLLS_PER_CLOCK = 16;
 
     private final Source<H> source;
@@ -108,6 +110,9 @@ public final class Sleeper<H> implements AutoCloseable {
     public long prepareSelect(Selector selector, Object keyAttachment) {
         long now = System.nanoTime();
         patrol(now, true);
+        if (!Host.platform().hasBells()) {
+            return toMillis(SHORT_NAP_NANOS);
+        }
         try {
             bell().drainFor(selector, keyAttachment);
         } catch (IOException e) {
@@ -146,7 +151,11 @@ public final class Sleeper<H> implements AutoCloseable {
         if (idleStrategy != null) {
             idleStrategy.idle();
         } else if (waited >= spinNanos) {
-            sleep(now, left);
+            if (Host.platform().hasBells()) {
+                sleep(now, left);
+            } else {
+                LockSupport.parkNanos(Math.min(left, waited < Backoff.PATROL_NANOS ? SHORT_NAP_NANOS : NAP_NANOS));
+            }
         } else {
             if (waited >= spinNanos / 2) {
                 announceSleep(now); // early, so that the rest of the spin finds any unfenced send
