@@ -25,6 +25,7 @@ class UsageTest extends CommandFixture {
             send orders --slot-bytes 5000  | power of two from 4k to 1g, not 5000
             receive orders --timeout soon  | not a time such as 5, 1.5s, 500ms
             run -n 0 true                  | -n must be from 1 to 128
+            receive orders --json --raw    | choose one
             """)
     void aBadArgumentIsOneLineAndCreatesNothing(String arguments, String words) throws IOException {
         pigeonhole((Object[]) arguments.split(" ", -1)).says(2, words);

@@ -37,10 +37,7 @@ public final class Failure extends RuntimeException {
         } else if (e instanceof OutOfMemoryError) {
             return new Failure("out of memory; raise the heap, as in JDK_JAVA_OPTIONS=-Xmx1g");
         } else if (e instanceof MailboxException error) {
-            int code = e instanceof MailboxTimeoutException || error.reason() == MailboxException.Reason.TIMED_OUT
-                    ? TIMED_OUT
-                    : e instanceof MailboxBusyException ? BUSY : FAILED;
-            return new Failure(code, describe(error));
+            return new Failure(exitCodeOf(error), describe(error));
         }
         return e instanceof IllegalArgumentException
                 ? usage(String.valueOf(e.getMessage()))
@@ -70,12 +67,27 @@ public final class Failure extends RuntimeException {
         return new Failure(exitCode, line() + "; " + clause);
     }
 
+    /** The same failure, said to have happened at a place such as "line 3". */
+    public Failure at(String place) {
+        return new Failure(exitCode, place + ": " + line());
+    }
+
+    private static int exitCodeOf(MailboxException e) {
+        if (e instanceof MailboxTimeoutException || e.reason() == MailboxException.Reason.TIMED_OUT) {
+            return TIMED_OUT;
+        } else if (e.reason() == MailboxException.Reason.NOT_FOUND) {
+            return NO_MAILBOX;
+        }
+        return e instanceof MailboxBusyException ? BUSY : FAILED;
+    }
+
     /** Where the library's remedy would name its methods, names the command's options. */
     private static String describe(MailboxException e) {
         return switch (e.reason()) {
             case RECEIVER_ATTACHED, PUBLISHER_ATTACHED -> e.problem() + "; close it, or stand by with --standby TIME";
             case SENDER_NAME_TAKEN -> e.problem() + "; close it, or use another --name";
             case SUBSCRIBER_NAME_TAKEN -> e.problem() + "; close it first";
+            case NOT_FOUND -> e.problem() + "; see 'pigeonhole list'";
             case NO_FREE_SEAT -> e.problem() + "; free a seat, or create the topic with more --subscribers";
             case NO_LATEST_TABLE -> e.problem() + "; create the topic with --latest-tags and --latest-bytes";
             case NO_FREE_SLOT ->

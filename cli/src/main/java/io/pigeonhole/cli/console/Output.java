@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.BufferedOutputStream;
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -43,8 +44,11 @@ public final class Output implements AutoCloseable {
         System.err.flush();
     }
 
-    /** {@link System#console} would ask the same of standard input, which is often a pipe. */
+    /** {@link System#console} asks the same of standard input, which is often a pipe, so it is the second choice. */
     public static boolean isTerminal() {
+        if (!"Linux".equals(System.getProperty("os.name"))) {
+            return hasConsole();
+        }
         try {
             return Path.of("/dev/stdout").toRealPath().toString().matches("/dev/(pts/|tty|console).*");
         } catch (IOException e) {
@@ -110,6 +114,16 @@ public final class Output implements AutoCloseable {
     @Override
     public void close() {
         flush();
+    }
+
+    /** From JDK 22 there may be a console without a terminal, and a method that tells. */
+    private static boolean hasConsole() {
+        Console console = System.console();
+        try {
+            return console != null && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException olderJdk) {
+            return true;
+        }
     }
 
     private static RuntimeException failure(IOException e) {

@@ -4,7 +4,6 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.Sender;
 import io.pigeonhole.call.Caller;
 import io.pigeonhole.call.Service;
-import io.pigeonhole.call.ServiceStatus;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
@@ -53,12 +52,8 @@ public final class CallCommand implements Runnable {
         if (file == null || file.equals("-") || StandardStream.INPUT.leadsTo(Path.of(file))) {
             StandardStream.INPUT.requireOpen();
         }
-        Path path = MailboxArgument.pathOf(name);
-        if (!ServiceStatus.exists(path)) {
-            throw new Failure(Failure.NO_MAILBOX, "there is no service at " + path + "; see 'pigeonhole list'");
-        }
         try (InputStream in = file == null || file.equals("-") ? System.in : new FileInputStream(file);
-                Service service = Service.open(path);
+                Service service = Service.openExisting(MailboxArgument.pathOf(name));
                 Caller caller = service.caller();
                 Output out = new Output()) {
             if (file == null) {

@@ -1,10 +1,12 @@
 package io.pigeonhole.cli.mailbox;
 
+import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.layout.Geometry;
 import io.pigeonhole.layout.Ring;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,6 +25,9 @@ public final class CreationOptions {
     @Option(names = "--unix-group", paramLabel = "GROUP", description = "Share a new mailbox with this Unix group.")
     private @Nullable String unixGroup;
 
+    @Option(names = "--existing", description = "Create no mailbox: exit with code 5 if there is none.")
+    private boolean existing;
+
     /** The smallest slot that takes a message of this length, or 0 if none does. */
     public static int slotBytesFor(long messageBytes) {
         for (long bytes = Geometry.MIN_SLOT_BYTES; bytes <= Geometry.MAX_SLOT_BYTES; bytes *= 2) {
@@ -31,6 +36,18 @@ public final class CreationOptions {
             }
         }
         return 0;
+    }
+
+    boolean mayCreate() {
+        return !existing;
+    }
+
+    /** With --existing, the first open keeps the mailbox from being deleted while the second checks the options. */
+    Mailbox open(Path path) {
+        MailboxOptions options = options();
+        try (Mailbox unused = existing ? Mailbox.openExisting(path) : null) {
+            return Mailbox.open(path, options);
+        }
     }
 
     public MailboxOptions options() {

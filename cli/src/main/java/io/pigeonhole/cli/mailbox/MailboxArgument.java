@@ -3,6 +3,7 @@ package io.pigeonhole.cli.mailbox;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.cli.console.Failure;
+import java.io.File;
 import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
@@ -14,7 +15,7 @@ final class MailboxArgument {
     private String text = "";
 
     static Path pathOf(String text) {
-        return text.contains("/") || text.equals(".") || text.equals("..")
+        return text.contains("/") || text.contains(File.separator) || text.equals(".") || text.equals("..")
                 ? Path.of(text).toAbsolutePath()
                 : Mailbox.pathOf(text);
     }

@@ -1,17 +1,13 @@
 package io.pigeonhole.cli.mailbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonGenerator;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.SlotStatus;
 import io.pigeonhole.UnreadMessage;
 import io.pigeonhole.cli.console.Failure;
+import io.pigeonhole.cli.console.HexDump;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.Text;
-import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -26,6 +22,7 @@ import picocli.CommandLine.Option;
         },
         footer = {
             "  pigeonhole peek orders",
+            "  pigeonhole peek orders --hex",
             "  pigeonhole peek orders --json | jq .text",
             "  pigeonhole peek orders --slot 2 --count 1 --raw > first.bin"
         })
@@ -59,6 +56,9 @@ public final class PeekCommand implements Runnable {
     @Option(names = "--raw", description = "Write the payloads alone, as bytes.")
     private boolean raw;
 
+    @Option(names = "--hex", description = "Show each payload in hexadecimal, below its row.")
+    private boolean hex;
+
     private boolean headed;
 
     /** The slots that a --slot option selects. */
@@ -72,15 +72,18 @@ public final class PeekCommand implements Runnable {
 
     /** The payload as text, with a mark if it was cut. */
     static String preview(UnreadMessage message) {
-        byte[] payload = message.toByteArray();
-        int cut = message.length() - payload.length;
-        return Text.escape(payload) + (cut == 0 ? "" : "... (" + Text.count(cut, "more byte") + ")");
+        return Text.escape(message.toByteArray()) + cutMark(message);
+    }
+
+    private static String cutMark(UnreadMessage message) {
+        int cut = message.length() - message.toByteArray().length;
+        return cut == 0 ? "" : "... (" + Text.count(cut, "more byte") + ")";
     }
 
     @Override
     public void run() {
-        if (json && raw) {
-            throw Failure.usage("--json and --raw are two different formats; choose one");
+        if ((json && raw) || (hex && (json || raw))) {
+            throw Failure.usage("--hex, --json and --raw are different formats; choose one");
         }
         Quantities.within("--count", count, 0, Long.MAX_VALUE);
         int usual = json || raw ? Integer.MAX_VALUE : PREVIEW_BYTES;
@@ -97,7 +100,7 @@ public final class PeekCommand implements Runnable {
         if (raw) {
             out.write(message.toByteArray());
         } else if (json) {
-            out.json(generator -> writeJson(message, generator));
+            out.json(new MessageJson(message));
         } else {
             if (!headed) {
                 headed = true;
@@ -111,22 +114,10 @@ public final class PeekCommand implements Runnable {
                     message.wasDelivered() ? "*" : " ",
                     message.tag(),
                     message.length(),
-                    preview(message)));
+                    hex ? cutMark(message) : preview(message)));
+            if (hex) {
+                HexDump.write(message.toByteArray(), "      ", out);
+            }
         }
-    }
-
-    private static void writeJson(UnreadMessage message, JsonGenerator json) throws IOException {
-        byte[] payload = message.toByteArray();
-        String text = new String(payload, UTF_8);
-        json.writeStartObject();
-        json.writeNumberField("slot", message.slot());
-        json.writeStringField("name", message.senderName());
-        json.writeNumberField("position", message.position());
-        json.writeNumberField("tag", message.tag());
-        json.writeNumberField("length", message.length());
-        json.writeBooleanField("delivered", message.wasDelivered());
-        json.writeStringField("text", Arrays.equals(text.getBytes(UTF_8), payload) ? text : null);
-        json.writeBinaryField("base64", payload);
-        json.writeEndObject();
     }
 }

@@ -1,20 +1,15 @@
 package io.pigeonhole.cli.mailbox;
 
 import io.pigeonhole.Mailbox;
-import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.MailboxStatus;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.Sender;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
-import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.layout.Ring;
-import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -31,23 +26,21 @@ import picocli.CommandLine.Option;
         footer = {
             "  echo 'buy 100' | pigeonhole send orders",
             "  tail -F app.log | pigeonhole send logs --name app",
+            "  pigeonhole send orders --existing --json < backlog.jsonl",
             "  pigeonhole send images --file photo.jpg --slot-bytes 64m --wait --timeout 5s"
         })
 public final class SendCommand implements Runnable {
     private static final Duration SILENT_WAIT = Duration.ofSeconds(2);
-    private static final String STANDARD_INPUT = "-";
+    private static final long NOTHING = -1;
 
     @Mixin
     private final MailboxArgument box = new MailboxArgument();
 
-    @Option(names = "--file", paramLabel = "FILE", description = "Send this file as one message; - is standard input.")
-    private @Nullable String file;
+    @Mixin
+    private final MessageInput input = new MessageInput();
 
     @Option(names = "--name", paramLabel = "NAME", description = "Send under a name, which keeps order across runs.")
     private @Nullable String name;
-
-    @Option(names = "--tag", paramLabel = "N", description = "The messages' tag: 0 to 16777215 (default: 0).")
-    private long tag;
 
     @Option(names = "--wait", description = "Exit only when a receiver has handled every message.")
     private boolean waitUntilHandled;
@@ -61,75 +54,35 @@ public final class SendCommand implements Runnable {
     @Mixin
     private final CreationOptions creation = new CreationOptions();
 
-    private long sent;
-    private long lastPosition;
+    private long lastPosition = NOTHING;
     private boolean explainedWait;
 
     @Override
     public void run() {
-        Quantities.within("--tag", tag, 0, Sender.MAX_TAG);
-        MailboxOptions options = creation.options();
-        if (file == null || file.equals(STANDARD_INPUT) || StandardStream.INPUT.leadsTo(Path.of(file))) {
-            StandardStream.INPUT.requireOpen();
-            if (Files.isDirectory(StandardStream.INPUT.path())) {
-                throw new Failure("standard input is a directory; redirect it from a file or a pipe");
-            }
-        }
+        int limit = Ring.maxMessageBytes(creation.options().slotBytes());
         Path path = box.path();
-        try (InputStream in = file == null || file.equals(STANDARD_INPUT) ? System.in : new FileInputStream(file)) {
-            int limit = Ring.maxMessageBytes(options.slotBytes());
-            if (knownLength() > limit && !MailboxStatus.exists(path)) {
-                throw fileTooLong(limit, false); // before creating a mailbox that would have to be removed again
+        try (InputStream in = input.open()) {
+            if (input.knownLength() > limit && creation.mayCreate() && !MailboxStatus.exists(path)) {
+                // before creating a mailbox that would have to be removed again
+                throw tooLong(input.describeFile(), input.knownLength(), limit, false);
             }
-            try (Mailbox mailbox = Mailbox.open(path, options);
+            try (Mailbox mailbox = creation.open(path);
                     Sender sender = name == null ? mailbox.sender() : mailbox.sender(name)) {
-                if (file == null) {
-                    sendLines(in, sender);
-                } else {
-                    sendWhole(in, sender);
-                }
-                if (waitUntilHandled && sent > 0) {
+                input.sendAll(in, new Slot(sender), "sent");
+                if (waitUntilHandled && lastPosition != NOTHING) {
                     awaitHandled(sender);
                 }
             }
         } catch (IOException e) {
-            throw Failure.cannot("read " + (file == null ? "standard input" : "--file"), e);
+            throw input.unreadable(e);
         }
     }
 
-    private void sendLines(InputStream in, Sender sender) {
-        try {
-            LineReader lines = new LineReader(in, sender.maxMessageBytes());
-            for (LineReader.Result result = lines.next(); result != LineReader.Result.END; result = lines.next()) {
-                if (result == LineReader.Result.TOO_LONG) {
-                    throw tooLong("line " + (sent + 1) + " is", 0, sender.maxMessageBytes(), true);
-                }
-                send(sender, lines.buffer(), lines.offset(), lines.length());
-            }
-        } catch (IOException | RuntimeException | OutOfMemoryError | InternalError e) {
-            Failure failure = e instanceof IOException io ? Failure.cannot("read standard input", io) : Failure.of(e);
-            throw failure.and(sent == 0 ? "nothing was sent" : "the input was sent up to and including line " + sent);
-        }
-    }
-
-    private void sendWhole(InputStream in, Sender sender) throws IOException {
-        int limit = sender.maxMessageBytes();
-        if (knownLength() > limit) {
-            throw fileTooLong(limit, true);
-        }
-        byte[] payload = in.readNBytes(limit);
-        if (payload.length == limit && in.read() >= 0) {
-            throw fileTooLong(limit, true);
-        }
-        send(sender, payload, 0, payload.length);
-    }
-
-    private void send(Sender sender, byte[] bytes, int offset, int length) {
+    private void send(Sender sender, int tag, byte[] bytes, int offset, int length) {
         boolean endless = timeout.equals(Quantities.FOREVER);
         while (true) {
             try {
-                lastPosition = sender.send((int) tag, bytes, offset, length, endless ? SILENT_WAIT : timeout);
-                sent++;
+                lastPosition = sender.send(tag, bytes, offset, length, endless ? SILENT_WAIT : timeout);
                 return;
             } catch (MailboxTimeoutException e) {
                 if (!endless) {
@@ -163,18 +116,6 @@ public final class SendCommand implements Runnable {
         }
     }
 
-    /** The length of a regular --file, and otherwise 0. */
-    private long knownLength() {
-        return file == null || file.equals(STANDARD_INPUT) ? 0 : new File(file).length();
-    }
-
-    private Failure fileTooLong(int limit, boolean exists) {
-        long length = knownLength();
-        return length > limit
-                ? tooLong("--file " + file + " has " + length + " bytes,", length, limit, exists)
-                : tooLong("--file " + file + " is", 0, limit, exists);
-    }
-
     /** Takes 0 for a length that is unknown, since the rest was never read. */
     private static Failure tooLong(String subject, long length, int limit, boolean exists) {
         int needed = CreationOptions.slotBytesFor(Math.max(length, limit + 1L));
@@ -185,5 +126,28 @@ public final class SendCommand implements Runnable {
                 + (needed == 0
                         ? "split it, as no --slot-bytes is large enough"
                         : "create " + (exists ? "a new" : "the") + " mailbox with " + option));
+    }
+
+    private final class Slot implements MessageInput.Destination {
+        private final Sender sender;
+
+        Slot(Sender sender) {
+            this.sender = sender;
+        }
+
+        @Override
+        public int maxMessageBytes() {
+            return sender.maxMessageBytes();
+        }
+
+        @Override
+        public void send(int tag, byte[] bytes, int offset, int length) {
+            SendCommand.this.send(sender, tag, bytes, offset, length);
+        }
+
+        @Override
+        public Failure tooLong(String subject, long length) {
+            return SendCommand.tooLong(subject, length, maxMessageBytes(), true);
+        }
     }
 }

@@ -1,9 +1,9 @@
 package io.pigeonhole.cli.mailbox;
 
 import io.pigeonhole.Message;
+import io.pigeonhole.MessageHandler;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
-import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.Text;
 import io.pigeonhole.topic.Delivery;
 import io.pigeonhole.topic.Start;
@@ -11,7 +11,6 @@ import io.pigeonhole.topic.Subscriber;
 import io.pigeonhole.topic.SubscriberOptions;
 import io.pigeonhole.topic.Topic;
 import io.pigeonhole.topic.TopicStatus;
-import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,8 +29,6 @@ import picocli.CommandLine.Option;
             "  pigeonhole subscribe flags --delivery latest --timeout 0"
         })
 public final class SubscribeCommand implements Runnable {
-    private static final byte[] NEWLINE = {'\n'};
-
     @Mixin
     private final TopicArgument argument = new TopicArgument();
 
@@ -48,28 +45,12 @@ public final class SubscribeCommand implements Runnable {
                     "Subscribe under a name. If lossless, its cursor stays, and holds the publisher until the next run.")
     private @Nullable String name;
 
-    @Option(
-            names = {"-n", "--count"},
-            paramLabel = "N",
-            description = "Exit after this many messages.")
-    private @Nullable Long count;
-
-    @Option(
-            names = "--timeout",
-            paramLabel = "TIME",
-            description = "Exit when no message has come for this long: with code 3 if short of --count, else 0.")
-    private Duration timeout = Quantities.FOREVER;
-
-    @Option(names = "--raw", description = "Write the payloads alone: no newline, and no escaping.")
-    private boolean raw;
-
-    private final Output out = new Output();
-    private long wanted;
-    private long received;
+    @Mixin
+    private final MessagePrinter printer = new MessagePrinter();
 
     @Override
     public void run() {
-        wanted = count == null ? Long.MAX_VALUE : Quantities.within("--count", count, 0, Long.MAX_VALUE);
+        printer.prepare();
         Delivery how = switch (delivery.toLowerCase(Locale.ROOT)) {
             case "lossy" -> Delivery.LOSSY;
             case "lossless" -> Delivery.LOSSLESS;
@@ -79,7 +60,7 @@ public final class SubscribeCommand implements Runnable {
         SubscriberOptions options =
                 SubscriberOptions.defaults().withDelivery(how).withStart(oldest ? Start.OLDEST : Start.NEXT);
         options = name == null ? options : options.withName(name);
-        if (how == Delivery.LATEST && argument.options().latestTags() == 0 && !TopicStatus.exists(argument.path())) {
+        if (how == Delivery.LATEST && argument.mayCreate() && argument.options().latestTags() == 0 && !TopicStatus.exists(argument.path())) {
             throw new Failure(
                     Failure.NO_MAILBOX,
                     "there is no topic at " + argument.path()
@@ -92,41 +73,21 @@ public final class SubscribeCommand implements Runnable {
     }
 
     private void receiveAll(Subscriber subscriber, Delivery how) {
-        boolean escape = !raw && Output.isTerminal();
-        boolean hasCursor = how == Delivery.LOSSLESS && name != null;
+        MessageHandler handler = how == Delivery.LOSSLESS && name != null ? this::writeThrough : printer;
         long reported = 0;
-        while (received < wanted && subscriber.receive(message -> write(message, escape, hasCursor), timeout) > 0) {
-            out.flush();
+        while (printer.wantsMore() && subscriber.receive(handler, printer.timeout()) > 0) {
+            printer.flush();
             if (how == Delivery.LOSSY && subscriber.missed() > reported) {
                 Output.note("missed " + Text.count(subscriber.missed() - reported, "message"));
                 reported = subscriber.missed();
             }
         }
-        if (count != null && received < wanted) {
-            throw new Failure(
-                    Failure.TIMED_OUT,
-                    "received " + received + " of " + Text.count(wanted, "message")
-                            + ", then none within the --timeout of " + timeout.toMillis() + " ms");
-        }
+        printer.requireCount();
     }
 
     /** A cursor passes a message as its handler returns, so the message must have been written by then. */
-    private void write(Message message, boolean escape, boolean hasCursor) {
-        if (received == wanted) {
-            message.defer();
-            return;
-        }
-        if (escape) {
-            out.print(Text.escape(message.toByteArray()));
-        } else {
-            out.write(message.toByteArray());
-        }
-        if (!raw) {
-            out.write(NEWLINE);
-        }
-        if (hasCursor) {
-            out.flush();
-        }
-        received++;
+    private void writeThrough(Message message) {
+        printer.onMessage(message);
+        printer.flush();
     }
 }

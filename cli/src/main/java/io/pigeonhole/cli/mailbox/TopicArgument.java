@@ -39,6 +39,9 @@ final class TopicArgument {
     @Option(names = "--unix-group", paramLabel = "GROUP", description = "Share a new topic with this Unix group.")
     private @Nullable String unixGroup;
 
+    @Option(names = "--existing", description = "Create no topic: exit with code 5 if there is none.")
+    private boolean existing;
+
     TopicOptions options() {
         TopicOptions options = TopicOptions.defaults();
         if (subscribers != null) {
@@ -65,7 +68,15 @@ final class TopicArgument {
         return MailboxArgument.pathOf(text);
     }
 
+    boolean mayCreate() {
+        return !existing;
+    }
+
+    /** With --existing, the first open keeps the topic from being deleted while the second checks the options. */
     Topic open() {
-        return Topic.open(path(), options());
+        TopicOptions options = options();
+        try (Topic unused = existing ? Topic.openExisting(path()) : null) {
+            return Topic.open(path(), options);
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.pigeonhole.cli.trial;
 
 import io.pigeonhole.Message;
 import io.pigeonhole.cli.console.Failure;
+import io.pigeonhole.layout.Frame;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -12,7 +13,6 @@ import java.nio.ByteOrder;
 public final class Payload {
     static final int MIN_BYTES = 2 * Long.BYTES;
 
-    private static final int LINE = 64;
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
     private final ByteBuffer buffer;
@@ -52,7 +52,7 @@ public final class Payload {
     }
 
     private static int stride(int length) {
-        return length <= LINE ? Long.BYTES : LINE;
+        return length <= Frame.LINE ? Long.BYTES : Frame.LINE;
     }
 
     private static long fold(long checksum, long word) {
