@@ -5,23 +5,24 @@ import io.pigeonhole.internal.mailbox.MailboxFiles;
 import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.receiving.Attacher;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
-import io.pigeonhole.internal.waiting.bell.Bell;
-import io.pigeonhole.internal.waiting.bell.Sleeper;
 import io.pigeonhole.layout.Ring;
 import io.pigeonhole.protocol.SlotReader;
-import io.pigeonhole.protocol.Sweep;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a handler on the messages that a sweep finds, and attaches slots as senders allocate them. */
-final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler> {
+final class Dispatcher extends Attacher<SlotReader, MessageHandler> {
     final ReceiverAttachment<MailboxFiles> attachment;
     private final CloseGuard guard;
-    private final Sweep<SlotReader> sweep;
     private final boolean manualCommit;
     private final @Nullable SenderTracker tracker;
     private final @Nullable Message[] messages;
+    private final int share;
+
+    /** The limit of the polls that the sleep loop makes. */
+    int receiveLimit;
+
     private boolean deferred;
     private @Nullable SlotReader failed;
     private long failedPosition;
@@ -30,8 +31,8 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
         super(attachment, attachment.files.signals);
         this.attachment = attachment;
         this.guard = guard;
-        this.sweep = new Sweep<>(attachment.flag);
         this.manualCommit = options.manualCommit;
+        this.share = options.senderShare;
         this.tracker = options.listener == null ? null : new SenderTracker(attachment.files, options.listener);
         this.messages = new Message[attachment.files.geometry.senders()];
         attachment.files.declareCountingReceiver(attachment.epoch);
@@ -47,7 +48,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             return pollAll(handler, limit);
         }
         Message message = messageOf(reader); // before the look, as all that follows it delays a reply
-        int batch = Math.min(MessageView.MAX_PER_POLL, limit);
+        int batch = Math.min(share, limit);
         if (reader.next()) {
             return deliver(reader, message, handler, batch);
         }
@@ -70,8 +71,7 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
             reader = sweep.after(reader);
             if (reader.next()) {
                 sweep.serve(reader);
-                handled += deliver(
-                        reader, messageOf(reader), handler, Math.min(MessageView.MAX_PER_POLL, limit - handled));
+                handled += deliver(reader, messageOf(reader), handler, Math.min(share, limit - handled));
             } else {
                 reader.tidy();
             }
@@ -82,32 +82,11 @@ final class Dispatcher extends Attacher implements Sleeper.Source<MessageHandler
     @Override
     public int poll(MessageHandler handler) {
         deferred = false;
-        int handled = poll(handler, Integer.MAX_VALUE);
+        int handled = poll(handler, receiveLimit);
         if (handled == 0) {
             guard.checkOpen();
         }
         return handled == 0 && deferred ? GIVE_UP : handled;
-    }
-
-    @Override
-    public boolean announceSleep() {
-        return sweep.announceSleep();
-    }
-
-    /** The bit of a slot that is not attached yet was lowered with no look at it, hence the test for changes. */
-    @Override
-    public boolean trySleep() {
-        return sweep.trySleep() && !hasChanges();
-    }
-
-    @Override
-    public void lookAtAll() {
-        sweep.lookAtAll();
-    }
-
-    @Override
-    public Bell bindBell() throws IOException {
-        return attachment.bindBell();
     }
 
     /** Makes the next poll find every message whose send has returned. */
