@@ -1,6 +1,7 @@
 package io.pigeonhole.cli.trial;
 
 import io.pigeonhole.Mailbox;
+import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.mailbox.ScratchDirectory;
@@ -75,7 +76,17 @@ final class TrialResources implements AutoCloseable {
                 peers.forEach(Process::destroyForcibly);
                 peers.forEach(peer -> peer.onExit().join());
                 mailboxes.forEach(Mailbox::close); // or a receiver that is still running could bind a new bell
+                mailboxes.forEach(TrialResources::delete);
             }
+        }
+    }
+
+    /** They are still mapped, and on Windows a plain delete cannot remove such a file. */
+    private static void delete(Mailbox mailbox) {
+        try {
+            Mailbox.delete(mailbox.path());
+        } catch (MailboxException watchedOrDamaged) {
+            // its files go with the directory
         }
     }
 
