@@ -81,7 +81,9 @@ class JsonTest extends CommandFixture {
                         "0 gateway 64 0 21 ... (3 more bytes)",
                         "00000000 1b 5b 32 4a 0a 30 31 32 33 34 35 36 37 38 39 61 |.[2J.0123456789a|",
                         "00000010 62 63 |bc|"),
-                pigeonhole("peek", "orders", "--hex", "--max-bytes", 18).succeeds().rows());
+                pigeonhole("peek", "orders", "--hex", "--max-bytes", 18)
+                        .succeeds()
+                        .rows());
     }
 
     private static List<String> tagsAndPayloads(Path mailbox) {

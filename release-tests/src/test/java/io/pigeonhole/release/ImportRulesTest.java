@@ -147,7 +147,16 @@ class ImportRulesTest {
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
         return Stream.concat(
-                        Stream.of("directory", "liveness", "bell", "waiting", "files", "platform", "errors", "elements", "layout"),
+                        Stream.of(
+                                "directory",
+                                "liveness",
+                                "bell",
+                                "waiting",
+                                "files",
+                                "platform",
+                                "errors",
+                                "elements",
+                                "layout"),
                         Stream.of(layers))
                 .toArray(String[]::new);
     }

@@ -130,7 +130,8 @@ final class PlatformCheck {
         }
         for (String text : TEXTS.subList(0, 50)) {
             byte[] request = text.getBytes(UTF_8);
-            byte[] reply = caller.call(Server.ECHO, request, 0, request.length, PATIENCE).toByteArray();
+            byte[] reply = caller.call(Server.ECHO, request, 0, request.length, PATIENCE)
+                    .toByteArray();
             expect("a reply", text, new String(reply, UTF_8));
         }
         long last = 0;
@@ -165,7 +166,10 @@ final class PlatformCheck {
         for (int round = 0; round < 2; round++) {
             try (Mailbox mailbox = Mailbox.open(requests);
                     Window window = Window.allocate(file, 1 << 20)) {
-                expect("a new mailbox's slots", List.of(), MailboxStatus.of(requests).slots());
+                expect(
+                        "a new mailbox's slots",
+                        List.of(),
+                        MailboxStatus.of(requests).slots());
                 expect("a new window's first word", 0L, window.getAndAddLong(0, 1));
                 mailbox.sender().send(new byte[1]);
             }

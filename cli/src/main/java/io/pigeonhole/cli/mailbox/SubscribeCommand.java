@@ -60,7 +60,10 @@ public final class SubscribeCommand implements Runnable {
         SubscriberOptions options =
                 SubscriberOptions.defaults().withDelivery(how).withStart(oldest ? Start.OLDEST : Start.NEXT);
         options = name == null ? options : options.withName(name);
-        if (how == Delivery.LATEST && argument.mayCreate() && argument.options().latestTags() == 0 && !TopicStatus.exists(argument.path())) {
+        if (how == Delivery.LATEST
+                && argument.mayCreate()
+                && argument.options().latestTags() == 0
+                && !TopicStatus.exists(argument.path())) {
             throw new Failure(
                     Failure.NO_MAILBOX,
                     "there is no topic at " + argument.path()

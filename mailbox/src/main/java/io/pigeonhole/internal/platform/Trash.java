@@ -47,8 +47,7 @@ public final class Trash {
                 return;
             } catch (FileSystemException e) {
                 if (!backoff.retry()) {
-                    throw new IOException(
-                            path + " cannot be moved or deleted; close any program that has it open", e);
+                    throw new IOException(path + " cannot be moved or deleted; close any program that has it open", e);
                 }
             }
         }
