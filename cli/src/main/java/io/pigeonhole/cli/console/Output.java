@@ -117,6 +117,7 @@ public final class Output implements AutoCloseable {
     }
 
     /** From JDK 22 there may be a console without a terminal, and a method that tells. */
+    @SuppressWarnings("SystemConsoleNull") // before 22, null is the only sign
     private static boolean hasConsole() {
         Console console = System.console();
         try {

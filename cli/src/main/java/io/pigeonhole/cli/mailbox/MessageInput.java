@@ -26,6 +26,8 @@ final class MessageInput {
         Failure tooLong(String subject, long length);
     }
 
+    private static final String STANDARD_INPUT = "-";
+
     @Option(
             names = "--file",
             paramLabel = "FILE",
@@ -49,13 +51,13 @@ final class MessageInput {
     /** Checks the options too, so that a mistake in them creates nothing. */
     InputStream open() throws IOException {
         tag();
-        if (file == null || isStandardInput() || StandardStream.INPUT.leadsTo(Path.of(file))) {
+        if (file == null || file.equals(STANDARD_INPUT) || StandardStream.INPUT.leadsTo(Path.of(file))) {
             StandardStream.INPUT.requireOpen();
             if (Files.isDirectory(StandardStream.INPUT.path())) {
                 throw new Failure("standard input is a directory; redirect it from a file or a pipe");
             }
         }
-        return isStandardInput() ? System.in : new FileInputStream(file);
+        return file == null || file.equals(STANDARD_INPUT) ? System.in : new FileInputStream(file);
     }
 
     Failure unreadable(IOException e) {
@@ -64,7 +66,7 @@ final class MessageInput {
 
     /** The length of a regular file that is to be one message, and otherwise 0. */
     long knownLength() {
-        return json || isStandardInput() ? 0 : new File(file).length();
+        return json || file == null || file.equals(STANDARD_INPUT) ? 0 : new File(file).length();
     }
 
     /** The subject of a sentence about that file's length. */
@@ -126,9 +128,5 @@ final class MessageInput {
             throw to.tooLong("--file " + file + " is", 0);
         }
         to.send((int) tag, payload, 0, payload.length);
-    }
-
-    private boolean isStandardInput() {
-        return file == null || file.equals("-");
     }
 }
