@@ -22,8 +22,8 @@ public final class Loopback {
     public static String freeAddress() {
         IOException last = new SocketException("no port is left");
         while (NEXT.get() < 32_768) {
-            try (DatagramSocket socket =
-                    new DatagramSocket(new InetSocketAddress(InetAddress.getByAddress(LOOPBACK), NEXT.getAndIncrement()))) {
+            try (DatagramSocket socket = new DatagramSocket(
+                    new InetSocketAddress(InetAddress.getByAddress(LOOPBACK), NEXT.getAndIncrement()))) {
                 return "127.0.0.1:" + socket.getLocalPort();
             } catch (IOException e) {
                 last = e;
