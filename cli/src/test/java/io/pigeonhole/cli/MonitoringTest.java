@@ -58,6 +58,7 @@ class MonitoringTest extends CommandFixture {
         leave("gateway", "a");
         pigeonhole("stat", "orders", "-w", "--interval", "10ms", "--fail-if-stalled", "20ms")
                 .says(1, "the receiver is absent");
+        pigeonhole("stat", "orders", "--count", 1, "--fail-if-stalled", "20ms").says(1, "the receiver is absent");
         try (Service service = Service.open(boxes.resolve("prices"));
                 Topic topic = Topic.open(boxes.resolve("quotes"))) {
             service.responder();
@@ -68,6 +69,7 @@ class MonitoringTest extends CommandFixture {
             topic.subscriber(SubscriberOptions.defaults().withName("slow"));
             topic.publisher().publish(BYTE);
             keepingUp.poll(message -> {});
+            pigeonhole("skip", "quotes", "--all", "--sender", "slow").says(5, "is a topic");
             JsonNode json = new ObjectMapper()
                     .readTree(pigeonhole("stat", "quotes", "--json", "--fail-if-stalled", "20ms")
                             .says(1, "the subscriber 'slow' in seat 1")

@@ -8,6 +8,7 @@ import io.pigeonhole.window.Window;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,25 @@ class WindowCommandsTest extends CommandFixture {
         pigeonhole("rm", "grid").succeeds();
         assertTrue(pigeonhole("rm", "notes").code != 0);
         Files.delete(plain);
+        assertNoFiles();
+    }
+
+    @Test
+    void rmSparesAFileThatNoWindowCreatedUnlessToldOtherwise() throws IOException {
+        Path ledger = Files.writeString(boxes.resolve("ledger"), "mine");
+        Window.register(ledger).close();
+        Path replaced = boxes.resolve("replaced");
+        Window.allocate(replaced, 4).close();
+        Files.move(Files.writeString(temp.resolve("new"), "ours"), replaced, StandardCopyOption.REPLACE_EXISTING);
+
+        pigeonhole("rm", "-f", "ledger").says(1, "give --registered");
+        pigeonhole("rm", "replaced").says(1, "give --registered");
+        assertEquals("mine ours", Files.readString(ledger) + " " + Files.readString(replaced));
+
+        Files.delete(ledger);
+        Window.allocate(ledger, 8).close();
+        pigeonhole("rm", "ledger").succeeds();
+        pigeonhole("rm", "replaced", "--registered").succeeds();
         assertNoFiles();
     }
 

@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
  *    0  {@link Preamble}    with the magic "PIGEONWN"; a new owner clears the optional features
  *   40  size of the window  64 bits, in bytes
  *   48  inode of the data   64 bits
+ *   56  registered          64 bits: 1 if the latest owner found the data there, 0 if it allocated them
  *  128  live id             64 random bits that name the current registration, or 0 when it is revoked
  * </pre>
  *
@@ -23,6 +24,7 @@ public final class WindowState {
 
     private static final int BYTE_SIZE = Preamble.BYTES;
     private static final int DATA_INODE = BYTE_SIZE + Long.BYTES;
+    private static final int REGISTERED = DATA_INODE + Long.BYTES;
     private static final int LIVE_ID = 128;
 
     private final Region region;
@@ -40,6 +42,15 @@ public final class WindowState {
         boolean same = region.getLong(BYTE_SIZE) == byteSize && region.getLong(DATA_INODE) == dataInode;
         VarHandle.loadLoadFence();
         return same;
+    }
+
+    public boolean isRegistered() {
+        return region.getLong(REGISTERED) != 0;
+    }
+
+    /** Precedes {@link #publish}. Only onlookers read it. */
+    public void putRegistered(boolean registered) {
+        region.putLong(REGISTERED, registered ? 1 : 0);
     }
 
     public long liveIdAcquire() {

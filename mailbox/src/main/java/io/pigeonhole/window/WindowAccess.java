@@ -198,7 +198,7 @@ abstract sealed class WindowAccess permits Window {
         long flag = getLongAcquire(byteOffset);
         for (long start = System.nanoTime(); flag < atLeast; flag = getLongAcquire(byteOffset)) {
             if (!Backoff.pause(System.nanoTime() - start, nanos, this)) {
-                throw new MailboxTimeoutException("waited " + timeout.toMillis() + " ms for the flag at byte "
+                throw new MailboxTimeoutException("waited " + nanos / Backoff.MILLISECOND + " ms for the flag at byte "
                         + byteOffset + " of " + this + " to reach " + atLeast + ", and it is " + flag);
             }
         }

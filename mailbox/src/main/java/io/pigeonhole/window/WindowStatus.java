@@ -61,6 +61,14 @@ public final class WindowStatus {
         return found.hasOwner();
     }
 
+    /**
+     * {@return whether its latest owner created the file, by {@link Window#allocate}} If not, the file may hold data
+     * that is more than a window's. An owner of release 1.0.0 does not record that it registered a file.
+     */
+    public boolean isAllocated() {
+        return found.isAllocated();
+    }
+
     @Override
     public String toString() {
         return path + " bytes=" + byteSize() + " owner=" + (hasOwner() ? "alive" : "absent");

@@ -11,6 +11,11 @@ import java.util.List;
 /** Services, for {@code list}, {@code stat} and {@code rm}. */
 public final class ServiceKind implements Kind {
     @Override
+    public String noun() {
+        return "service";
+    }
+
+    @Override
     public List<String> headings() {
         return List.of("SERVICE", "RESPONDER", ">CALLERS", ">CELLS", ">OUTSTANDING", ">CALLS", "");
     }

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** A kind of thing other than a mailbox: a service, a topic or a window. */
 public interface Kind {
+    /** What one is called, as in "a topic". */
+    String noun();
+
     /** The headings of its table in {@code list}. The first column is the name, and the last a remark. */
     List<String> headings();
 

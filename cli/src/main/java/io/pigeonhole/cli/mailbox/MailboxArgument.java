@@ -32,7 +32,11 @@ public final class MailboxArgument {
     Path existingPath() {
         Path path = path();
         if (!MailboxStatus.exists(path)) {
-            throw missing(path);
+            throw OtherKinds.of(path)
+                    .map(kind -> new Failure(
+                            Failure.NO_MAILBOX,
+                            path + " is a " + kind.noun() + ", and this command is for mailboxes; see 'pigeonhole stat'"))
+                    .orElseGet(() -> missing(path));
         }
         return path;
     }

@@ -9,6 +9,7 @@ import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Text;
 import io.pigeonhole.topic.Topic;
 import io.pigeonhole.topic.TopicStatus;
+import io.pigeonhole.window.WindowStatus;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,9 @@ public final class RemoveCommand implements Callable<Integer> {
     @Option(names = "--cursor", paramLabel = "NAME", description = "Remove only this subscriber's cursor from a topic.")
     private @Nullable String cursor;
 
+    @Option(names = "--registered", description = "Delete a window's data even if it is a file that was registered.")
+    private boolean registered;
+
     @Override
     public Integer call() {
         int code = 0;
@@ -56,6 +60,9 @@ public final class RemoveCommand implements Callable<Integer> {
     }
 
     private void remove(Path path) {
+        if (!registered && WindowStatus.exists(path)) {
+            spareRegistered(WindowStatus.of(path));
+        }
         long unread = unreadIn(path);
         try {
             boolean deleted = OtherKinds.of(path).map(kind -> kind.delete(path)).orElseGet(() -> Mailbox.delete(path));
@@ -67,6 +74,13 @@ public final class RemoveCommand implements Callable<Integer> {
         }
         if (unread > 0) {
             Output.note("deleted " + path + " with " + Text.count(unread, "unread message"));
+        }
+    }
+
+    private static void spareRegistered(WindowStatus window) {
+        if (!window.isAllocated()) {
+            throw new Failure(window.path() + " was registered as a window, not allocated as one, so its data may be"
+                    + " needed; to delete the file too, give --registered");
         }
     }
 

@@ -95,7 +95,9 @@ public final class StatCommand implements Callable<Integer> {
             if (kind == null) {
                 box.existingPath();
             }
-            Reading now = !hasMetrics ? null : watching ? monitor.look() : monitor.watch(patience, this::matters);
+            // A health check must not pass only because its last look came too soon to tell.
+            boolean decides = !watching || (stallLimit != null && shown == looks - 1);
+            Reading now = !hasMetrics ? null : decides ? monitor.watch(patience, this::matters) : monitor.look();
             show(kind, new Trend(now, earlier, patience), redraw ? CLEAR_SCREEN : shown > 0 ? "\n" : "", out);
             if (now != null && stallLimit != null) {
                 failIfStalled(now, stallLimit);

@@ -11,6 +11,11 @@ import java.util.List;
 /** Topics, for {@code list}, {@code stat} and {@code rm}. */
 public final class TopicKind implements Kind {
     @Override
+    public String noun() {
+        return "topic";
+    }
+
+    @Override
     public List<String> headings() {
         return List.of("TOPIC", "PUBLISHER", ">SEATS", ">PUBLISHED", ">LAG", ">MISSED", "");
     }

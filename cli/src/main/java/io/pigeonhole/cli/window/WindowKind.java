@@ -10,6 +10,11 @@ import java.util.List;
 /** Windows, for {@code list}, {@code stat} and {@code rm}. */
 public final class WindowKind implements Kind {
     @Override
+    public String noun() {
+        return "window";
+    }
+
+    @Override
     public List<String> headings() {
         return List.of("WINDOW", "OWNER", ">BYTES", "");
     }

@@ -131,6 +131,7 @@ public final class Ownership implements AutoCloseable {
         }
         OpenWindow window =
                 new OpenWindow(files.data, byteSize, segments, new OwnerRegistration(state, id, this, owner));
+        state.putRegistered(!createdData);
         state.publish(id, byteSize, inode);
         handedOver = true;
         return window;

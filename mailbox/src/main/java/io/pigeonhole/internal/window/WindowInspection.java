@@ -1,6 +1,7 @@
 package io.pigeonhole.internal.window;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.files.FileId;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.layout.WindowState;
 import java.io.IOException;
@@ -11,8 +12,9 @@ import java.nio.file.Path;
  * A window as an onlooker finds it, who creates and writes nothing.
  *
  * @param hasOwner whether a live process has it registered
+ * @param isAllocated whether its latest owner created this very file
  */
-public record WindowInspection(long byteSize, boolean hasOwner) {
+public record WindowInspection(long byteSize, boolean hasOwner, boolean isAllocated) {
     /** Whether the path leads to a regular file that has a window's state beside it, however damaged. */
     public static boolean exists(Path path) throws IOException {
         return Files.isRegularFile(path) && WindowFiles.isBesideState(path.toRealPath());
@@ -23,11 +25,18 @@ public record WindowInspection(long byteSize, boolean hasOwner) {
             throw new MailboxException("there is no window at " + path);
         }
         WindowFiles files = WindowFiles.resolve(path);
-        return new WindowInspection(Files.size(files.data), hasOwner(files));
+        long byteSize = Files.size(files.data);
+        if (!files.hasState()) {
+            return new WindowInspection(byteSize, false, false);
+        }
+        WindowState state = files.mapStateForReading();
+        return new WindowInspection(
+                byteSize,
+                isAlive(state.liveIdAcquire(), files),
+                state.describes(byteSize, FileId.inodeOf(files.data)) && !state.isRegistered());
     }
 
-    private static boolean hasOwner(WindowFiles files) throws IOException {
-        long id = files.hasState() ? files.mapStateForReading().liveIdAcquire() : WindowState.REVOKED;
+    private static boolean isAlive(long id, WindowFiles files) throws IOException {
         if (id == WindowState.REVOKED || !Files.exists(files.locks)) {
             return false;
         }
