@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Assumptions;
+import org.opentest4j.TestAbortedException;
 
 /** Finds the programs that the tests need, and skips a test, aloud, if one is missing. */
 final class Tools {
@@ -20,11 +20,11 @@ final class Tools {
 
     static void requireC() {
         if (!System.getProperty("os.name").equals("Linux")) {
-            skip("the C library is for Linux");
+            throw skip("the C library is for Linux");
         }
         for (String program : List.of("cc", "c++", "cmake", "make")) {
             if (!succeeds(program, "--version")) {
-                skip(program + " is not installed");
+                throw skip(program + " is not installed");
             }
         }
     }
@@ -34,12 +34,12 @@ final class Tools {
         requireC();
         return python(CAN_BUILD + "; import pytest, numpy")
                 .or(() -> python(CAN_BUILD))
-                .orElseGet(() -> skip("no Python 3.10 or later with its headers and setuptools is installed"));
+                .orElseThrow(() -> skip("no Python 3.10 or later with its headers and setuptools is installed"));
     }
 
     static void requirePythonModule(String module) {
         if (!succeeds(requirePython(), "-c", "import " + module)) {
-            skip(requirePython() + " has no module " + module);
+            throw skip(requirePython() + " has no module " + module);
         }
     }
 
@@ -60,13 +60,13 @@ final class Tools {
         });
     }
 
-    private static <T> T skip(String why) {
+    private static TestAbortedException skip(String why) {
         if ("none".equals(System.getProperty("pigeonhole.skips"))) {
             throw new AssertionError(why + ", and -Dpigeonhole.skips=none allows no skip");
         }
         if (PROBED.put(List.of(why), false) == null) {
             System.err.println("Skipping tests of C or Python: " + why + ". See docs/testing.md.");
         }
-        return Assumptions.abort(why);
+        return new TestAbortedException(why);
     }
 }
