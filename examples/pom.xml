@@ -25,6 +25,16 @@
       <artifactId>pigeonhole-chronicle</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-journal</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-aeron</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- Chronicle logs through SLF4J, which complains unless it has somewhere to go. -->
     <dependency>
       <groupId>org.slf4j</groupId>

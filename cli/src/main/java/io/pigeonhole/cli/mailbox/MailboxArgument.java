@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import picocli.CommandLine.Parameters;
 
 /** The BOX argument. */
-final class MailboxArgument {
+public final class MailboxArgument {
     static final String HELP = "A mailbox's name, or its path if it has a slash, as in ./orders.";
 
     @Parameters(index = "0", paramLabel = "BOX", description = HELP)
     private String text = "";
 
-    static Path pathOf(String text) {
+    public static Path pathOf(String text) {
         return text.contains("/") || text.contains(File.separator) || text.equals(".") || text.equals("..")
                 ? Path.of(text).toAbsolutePath()
                 : Mailbox.pathOf(text);
