@@ -17,6 +17,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -185,6 +187,19 @@ class ImportRulesTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(LockSupport.class, FileLock.class)
+                .check(SHIPPED);
+    }
+
+    /** On Linux nothing else would show the mistake. A bell is a socket, which is never mapped. */
+    @Test
+    void theLibraryDeletesFilesThroughThePlatform() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.pigeonhole.internal..")
+                .and()
+                .resideOutsideOfPackages("..platform", "..bell")
+                .should()
+                .callMethod(Files.class, "deleteIfExists", Path.class)
                 .check(SHIPPED);
     }
 

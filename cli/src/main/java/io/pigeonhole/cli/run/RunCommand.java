@@ -1,10 +1,12 @@
 package io.pigeonhole.cli.run;
 
+import io.pigeonhole.cli.console.Failure;
 import io.pigeonhole.cli.console.Output;
 import io.pigeonhole.cli.console.Quantities;
 import io.pigeonhole.cli.console.StandardStream;
 import io.pigeonhole.cli.mailbox.ScratchDirectory;
 import io.pigeonhole.internal.group.transport.Sizes;
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +67,10 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (File.separatorChar == '\\') {
+            throw new Failure("run needs Unix signals, which Windows lacks; start each rank yourself, with"
+                    + " PIGEONHOLE_GROUP, PIGEONHOLE_RANK and PIGEONHOLE_SIZE set");
+        }
         int count = Quantities.intWithin("-n", size, 1, Sizes.MAX_RANKS);
         StandardStream.OUTPUT.requireOpen();
         ENDING_SIGNALS.forEach(this::catchSignal);

@@ -8,6 +8,7 @@ import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.files.Draft;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.internal.liveness.OwnerLock;
 import io.pigeonhole.layout.Region;
@@ -99,9 +100,9 @@ public final class Ownership implements AutoCloseable {
     void giveUp() throws IOException {
         try (owner) {
             if (isInPlace()) {
-                Files.deleteIfExists(files.draft);
+                Host.platform().delete(files.draft);
                 if (createdData) {
-                    Files.deleteIfExists(files.data);
+                    Host.platform().delete(files.data);
                 }
                 if (createdState || !files.hasState()) {
                     files.deleteAllButData();
@@ -116,7 +117,7 @@ public final class Ownership implements AutoCloseable {
             files.createState();
         }
         WindowState state = files.mapState();
-        Files.deleteIfExists(files.draft);
+        Host.platform().delete(files.draft);
         return state;
     }
 
@@ -145,7 +146,7 @@ public final class Ownership implements AutoCloseable {
             throw new MailboxException(files.data + " is not a window, since " + files.state.getFileName()
                     + " is not beside it; if you mean to, delete it as a plain file");
         }
-        Files.deleteIfExists(files.data);
+        Host.platform().delete(files.data);
         files.deleteAllButData();
         return existed;
     }

@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.FileAccess;
 import io.pigeonhole.internal.files.FileId;
+import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.files.MappedFile;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.layout.Region;
@@ -16,8 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
 import java.util.Arrays;
 
 /** A window's data file, and the files beside it. A stranger in the place of the state or the locks is never changed. */
@@ -112,18 +111,14 @@ final class WindowFiles {
 
     /** A group that may write the data may use the window. */
     void shareLikeData() throws IOException {
-        PosixFileAttributes attributes = Files.readAttributes(data, PosixFileAttributes.class);
-        if (attributes.permissions().contains(PosixFilePermission.GROUP_WRITE)) {
-            FileAccess.share(state, attributes.group());
-            FileAccess.share(locks, attributes.group());
-        }
+        FileAccess.shareLike(data, state, locks);
     }
 
     /** The locks go last: whoever creates that file anew is the next owner. */
     void deleteAllButData() throws IOException {
-        Files.deleteIfExists(draft);
-        Files.deleteIfExists(state);
-        Files.deleteIfExists(locks);
+        Host.platform().delete(draft);
+        Host.platform().delete(state);
+        Host.platform().delete(locks);
     }
 
     /** The size of one of the files beside the data, or -1 if it is missing. */

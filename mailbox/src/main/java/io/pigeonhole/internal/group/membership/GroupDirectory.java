@@ -5,6 +5,7 @@ import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.files.FileAccess;
+import io.pigeonhole.internal.files.Host;
 import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.internal.liveness.LockFile;
 import io.pigeonhole.internal.waiting.Backoff;
@@ -94,7 +95,7 @@ public final class GroupDirectory implements AutoCloseable {
         for (Member earlier : members()) {
             if (earlier.rank() == self.rank() && deleteMailboxes(earlier::equals)) {
                 for (Path file : filesOf(earlier::equals)) {
-                    Files.deleteIfExists(file);
+                    Host.platform().delete(file);
                 }
             }
         }
