@@ -52,7 +52,7 @@ public final class FileAccess {
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             for (String file : files) {
-                Files.deleteIfExists(draft.resolve(file));
+                Host.platform().delete(draft.resolve(file));
             }
             Files.delete(draft);
             if (!Files.isDirectory(path)) { // or else another creator won
