@@ -66,6 +66,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "  pigeonhole receive orders --count 1",
             "  pigeonhole send --help",
             "",
+            "bin/pigeonhole also has record, replay, bridge-from and bridge-into, which come in a jar of their own.",
+            "",
             "Exit codes: 0 success, 1 failure, 2 bad arguments, 3 timed out, 4 busy, 5 no such mailbox, service or topic."
         })
 public final class Pigeonhole {
@@ -75,13 +77,18 @@ public final class Pigeonhole {
     private Pigeonhole() {}
 
     public static void main(String[] args) {
+        run(args);
+    }
+
+    /** Runs the command, with any subcommands that another jar adds, and exits. */
+    public static void run(String[] args, Class<?>... added) {
         if (StandardStream.ERROR.isClosed()) {
             System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
         }
         int code;
         try {
             checkDecoded(args);
-            code = args.length == 0 ? printUsage() : commandLine().execute(args);
+            code = args.length == 0 ? printUsage() : commandLine(added).execute(args);
         } catch (RuntimeException
                 | OutOfMemoryError
                 | InternalError e) { // the last is how the JVM reports a truncated mapping
@@ -90,9 +97,12 @@ public final class Pigeonhole {
         System.exit(code);
     }
 
-    private static CommandLine commandLine() {
-        CommandLine line = new CommandLine(new Pigeonhole())
-                .addSubcommand(new HelpCommand())
+    private static CommandLine commandLine(Class<?>... added) {
+        CommandLine line = new CommandLine(new Pigeonhole());
+        for (Class<?> command : added) {
+            line.addSubcommand(command);
+        }
+        line.addSubcommand(new HelpCommand())
                 .setExpandAtFiles(false)
                 .registerConverter(Duration.class, Quantities::parseDuration)
                 .registerConverter(long.class, Quantities::parseCount)
