@@ -35,7 +35,8 @@ public final class MailboxArgument {
             throw OtherKinds.of(path)
                     .map(kind -> new Failure(
                             Failure.NO_MAILBOX,
-                            path + " is a " + kind.noun() + ", and this command is for mailboxes; see 'pigeonhole stat'"))
+                            path + " is a " + kind.noun()
+                                    + ", and this command is for mailboxes; see 'pigeonhole stat'"))
                     .orElseGet(() -> missing(path));
         }
         return path;
