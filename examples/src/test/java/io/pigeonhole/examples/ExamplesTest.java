@@ -108,6 +108,34 @@ class ExamplesTest {
     }
 
     @Test
+    void theLedgersSuccessorGetsItsBalancesBackFromTheJournal() {
+        List<String> flags = List.of(
+                "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
+                "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED");
+        assertEquals(
+                List.of(
+                        "ledger: crashes in payment 5000",
+                        "successor: replayed 5000 payments",
+                        "successor: {bakery=25005000, grocer=25000000}",
+                        "audit: the journal holds 10000 payments"),
+                run(flags, Replay.class).stream()
+                        .filter(line -> !line.startsWith("WARNING:") && !line.isEmpty()) // from JDK 24, of Chronicle
+                        .toList());
+    }
+
+    @Test
+    void everyOrderCrossesTheBridgeThoughAnEndIsKilled() {
+        assertEquals(
+                List.of(
+                        "killed the sending end",
+                        "engine: received 10000 orders from gateway, in order",
+                        "gateway: the last order is in the far mailbox"),
+                run(List.of("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED"), TwoHosts.class));
+    }
+
+    @Test
     void theLauncherListsTheExamplesWhenGivenNoneOrAWrongName() {
         try (Child none = Child.start(new ProcessBuilder("../bin/example"));
                 Child wrong = Child.start(new ProcessBuilder("../bin/example", "Stage"))) {

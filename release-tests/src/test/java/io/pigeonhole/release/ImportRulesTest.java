@@ -17,6 +17,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +48,8 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.layout")
                 .layer("protocol")
                 .definedBy("io.pigeonhole.protocol..")
+                .layer("platform")
+                .definedBy("io.pigeonhole.internal.platform")
                 .layer("files")
                 .definedBy("io.pigeonhole.internal.files")
                 .layer("waiting")
@@ -100,14 +104,16 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers("layout")
                 .whereLayer("waiting")
                 .mayOnlyAccessLayers("errors")
+                .whereLayer("platform")
+                .mayOnlyAccessLayers("waiting", "layout")
                 .whereLayer("files")
-                .mayOnlyAccessLayers("waiting", "errors", "layout")
+                .mayOnlyAccessLayers("platform", "waiting", "errors", "layout")
                 .whereLayer("bell")
-                .mayOnlyAccessLayers("files", "waiting", "errors")
+                .mayOnlyAccessLayers("files", "platform", "waiting", "errors")
                 .whereLayer("liveness")
-                .mayOnlyAccessLayers("waiting", "files", "errors", "layout")
+                .mayOnlyAccessLayers("waiting", "files", "platform", "errors", "layout")
                 .whereLayer("directory")
-                .mayOnlyAccessLayers("liveness", "waiting", "files", "errors", "layout")
+                .mayOnlyAccessLayers("liveness", "waiting", "files", "platform", "errors", "layout")
                 .whereLayer("receiving")
                 .mayOnlyAccessLayers(coreAnd("protocol"))
                 .whereLayer("call internals")
@@ -143,7 +149,16 @@ class ImportRulesTest {
     /** What every shape of messaging may use, and these layers. */
     private static String[] coreAnd(String... layers) {
         return Stream.concat(
-                        Stream.of("directory", "liveness", "bell", "waiting", "files", "errors", "elements", "layout"),
+                        Stream.of(
+                                "directory",
+                                "liveness",
+                                "bell",
+                                "waiting",
+                                "files",
+                                "platform",
+                                "errors",
+                                "elements",
+                                "layout"),
                         Stream.of(layers))
                 .toArray(String[]::new);
     }
@@ -172,6 +187,19 @@ class ImportRulesTest {
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(LockSupport.class, FileLock.class)
+                .check(SHIPPED);
+    }
+
+    /** On Linux nothing else would show the mistake. A bell is a socket, which is never mapped. */
+    @Test
+    void theLibraryDeletesFilesThroughThePlatform() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.pigeonhole.internal..")
+                .and()
+                .resideOutsideOfPackages("..platform", "..bell")
+                .should()
+                .callMethod(Files.class, "deleteIfExists", Path.class)
                 .check(SHIPPED);
     }
 
