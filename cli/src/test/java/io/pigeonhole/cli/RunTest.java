@@ -46,6 +46,18 @@ class RunTest extends CommandFixture {
     }
 
     @Test
+    void theTimeToJoinCanBeSet() throws IOException {
+        String onlyRankZero = "[ $PIGEONHOLE_RANK = 1 ] || exec \"$@\"";
+        List<String> command = new ArrayList<>(
+                command("run", "-n", 2, "--join-timeout", "30ms", "--", "sh", "-c", onlyRankZero, "sh"));
+        command.addAll(Child.javaCommand(List.of(), Summing.class));
+
+        String errors = finish(command).err;
+        assertTrue(errors.contains("waited 30 ms, and of its 2 ranks these have not joined: [1]"), errors);
+        assertNoFiles();
+    }
+
+    @Test
     void aFailureEndsTheOthersAndTheirChildrenEvenIfTheyResist() throws IOException {
         String rank = """
                 if [ $PIGEONHOLE_RANK = 0 ]; then read go; exit 7; fi

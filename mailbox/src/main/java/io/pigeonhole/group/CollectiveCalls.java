@@ -13,7 +13,7 @@ import java.util.List;
  * The half of {@link Group} that every rank calls together. No method here is final, so the compiler declares each
  * again in {@code Group}, where reflection can call it.
  */
-abstract sealed class CollectiveCalls permits Group {
+abstract sealed class CollectiveCalls permits MessageCalls {
     private final Endpoint endpoint;
     private final Collectives collectives;
 

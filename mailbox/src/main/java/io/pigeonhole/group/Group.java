@@ -12,6 +12,7 @@ import io.pigeonhole.internal.waiting.Backoff;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.agrona.concurrent.Agent;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A group belongs to one thread at a time. The {@linkplain io.pigeonhole.group package} lists the errors that any
  * call may throw.
  */
-public final class Group extends CollectiveCalls implements AutoCloseable {
+public final class Group extends MessageCalls implements AutoCloseable {
     /** As a receive's source, matches every rank. */
     public static final int ANY_SOURCE = -1;
 
@@ -50,11 +51,13 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
 
     final Endpoint endpoint;
     private final Progress progress;
+    private final ChosenRequests chosen;
 
     Group(Endpoint endpoint) {
         super(endpoint);
         this.endpoint = endpoint;
         this.progress = endpoint.progress;
+        this.chosen = new ChosenRequests(endpoint);
     }
 
     /**
@@ -107,82 +110,21 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
     }
 
     /**
-     * Sends {@code length} bytes of {@code src} from {@code offset}, and returns when the array may be used again. A
-     * long message may have to wait for its receive.
+     * Divides the ranks into new groups, one for each color. Every rank makes this call together, and it fails as a
+     * collective does.
      *
-     * @param destination any rank, this one included
-     * @param tag 0 or more, for receives to match
-     * @param src holds the message
-     * @param offset the index in {@code src} of the first byte
-     * @param length from 0 to {@link #MAX_MESSAGE_BYTES}
-     * @throws RankLostException if the destination is found to be lost before the send is complete
-     */
-    public void send(int destination, int tag, byte[] src, int offset, int length) {
-        endpoint.checkAndSend(destination, tag, src, offset, length, SendMode.BUFFERED.delivery);
-    }
-
-    /** As {@link #send(int, int, byte[], int, int)}, with a {@code mode} that says when the send is complete. */
-    public void send(int destination, int tag, byte[] src, int offset, int length, SendMode mode) {
-        endpoint.checkAndSend(destination, tag, src, offset, length, mode.delivery);
-    }
-
-    /** As {@link #send(int, int, byte[], int, int)}, from a buffer. */
-    public void send(int destination, int tag, ByteBuffer src, int offset, int length) {
-        endpoint.checkAndSend(destination, tag, src, offset, length, SendMode.BUFFERED.delivery);
-    }
-
-    /** As {@link #send(int, int, byte[], int, int, SendMode)}, from a buffer. */
-    public void send(int destination, int tag, ByteBuffer src, int offset, int length, SendMode mode) {
-        endpoint.checkAndSend(destination, tag, src, offset, length, mode.delivery);
-    }
-
-    /**
-     * Waits for a matching message, and copies it into {@code dst} at {@code offset}.
+     * <p>No receive of one group matches a message of another. But a wait in any of a rank's groups makes progress in
+     * all of them, and so they all belong to the same thread.
      *
-     * @param source a rank, or {@link #ANY_SOURCE}
-     * @param tag 0 or more, or {@link #ANY_TAG}
-     * @param dst takes the message
-     * @param offset the index in {@code dst} for the first byte
-     * @param capacity the most bytes to take
-     * @return the message's length in bytes
-     * @throws BufferTooSmallException if the message is longer than the capacity, in which case it is kept
-     * @throws RankLostException if the source is lost and left no whole message that matches; for any source, once for
-     *     each death
+     * @param color ranks that give the same color form a group; a negative one joins none
+     * @param key orders the ranks in their new group; equal keys keep the order of this group
+     * @return this rank's new group, or null for a negative color. It closes with the group that was joined, or sooner
+     *     by its own {@link #close}.
+     * @throws RankLostException if a rank was lost before it finished this call
+     * @throws MailboxException if another rank made a different call, or after 1,048,575 splits since the join
      */
-    public int receive(int source, int tag, byte[] dst, int offset, int capacity) {
-        return endpoint.checkAndReceive(source, tag, dst, offset, capacity).orThrow().length;
-    }
-
-    /** As {@link #receive(int, int, byte[], int, int)}, and fills a status with the source, tag and length. */
-    public int receive(int source, int tag, byte[] dst, int offset, int capacity, Status status) {
-        return status.fill(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
-                .length();
-    }
-
-    /** As {@link #receive(int, int, byte[], int, int)}, into a buffer. */
-    public int receive(int source, int tag, ByteBuffer dst, int offset, int capacity) {
-        return endpoint.checkAndReceive(source, tag, dst, offset, capacity).orThrow().length;
-    }
-
-    /** As {@link #receive(int, int, byte[], int, int, Status)}, into a buffer. */
-    public int receive(int source, int tag, ByteBuffer dst, int offset, int capacity, Status status) {
-        return status.fill(endpoint.checkAndReceive(source, tag, dst, offset, capacity))
-                .length();
-    }
-
-    /**
-     * Waits for a matching message, and leaves it for a receive. If a matching high-priority message arrives before
-     * that receive, the receive gets it instead.
-     *
-     * @param source a rank, or {@link #ANY_SOURCE}
-     * @param tag 0 or more, or {@link #ANY_TAG}
-     * @return a new status with the message's source, tag and length
-     * @throws RankLostException as a {@linkplain #receive(int, int, byte[], int, int) receive} does
-     */
-    public Status probe(int source, int tag) {
-        endpoint.checkMayWait();
-        endpoint.checkPattern(source, tag);
-        return new Status().fill(endpoint.receive(source, tag, Bytes.NONE, 0, Operation.PROBE));
+    public @Nullable Group split(int color, int key) {
+        return Splitting.split(this, color, key);
     }
 
     /** {@return a new, idle request} Learn of its operations' ends by testing or waiting. */
@@ -201,7 +143,23 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
 
     /** {@return how many more non-blocking sends may be outstanding} */
     public int sendTokens() {
-        return endpoint.outbox.tokensLeft();
+        progress.enter();
+        try {
+            return endpoint.outbox.tokensLeft();
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /**
+     * Waits until a send token is free. The next {@code startSend} then finds one.
+     *
+     * @param timeout the longest wait; zero or less means none
+     * @return false if the time ran out
+     */
+    public boolean awaitSendToken(Duration timeout) {
+        endpoint.checkMayWait();
+        return endpoint.await(endpoint.outbox.tokenIsFree, Backoff.nanos(timeout));
     }
 
     /**
@@ -223,10 +181,15 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
      */
     public @Nullable Request testAny() {
         endpoint.checkMayWait();
-        if (!endpoint.completions.hasFinished()) {
-            progress.poke();
+        progress.enter();
+        try {
+            if (!endpoint.completions.hasFinished()) {
+                progress.poke();
+            }
+            return endpoint.completions.reap();
+        } finally {
+            progress.exit();
         }
-        return endpoint.completions.reap();
     }
 
     /**
@@ -237,8 +200,30 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
      */
     public @Nullable Request awaitAny(Duration timeout) {
         endpoint.checkMayWait();
-        endpoint.await(endpoint.completions.anyFinished, Backoff.nanos(timeout));
-        return endpoint.completions.reap();
+        progress.enter();
+        try {
+            endpoint.await(endpoint.completions.anyFinished, Backoff.nanos(timeout));
+            return endpoint.completions.reap();
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /**
+     * Waits for one of the chosen requests, as {@code MPI_Waitany} does. Each operation is returned once, even one that
+     * finished as it started or was cancelled, and the first to end comes first. Requests are skipped if they were never
+     * started, or if a test, a wait or {@link Request#status} has reported their end.
+     *
+     * @param requests of this group, or of any other of the same join; best a list with fast access by index
+     * @return the request, whose status may hold an error, or null if all are skipped
+     */
+    public @Nullable Request awaitAny(List<Request> requests) {
+        return chosen.awaitAny(requests, Progress.FOREVER);
+    }
+
+    /** As {@link #awaitAny(List)}, but it also returns null after {@code timeout}. With zero, it only tests. */
+    public @Nullable Request awaitAny(List<Request> requests, Duration timeout) {
+        return chosen.awaitAny(requests, Backoff.nanos(timeout));
     }
 
     /**
@@ -253,6 +238,25 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
     }
 
     /**
+     * Waits for all of the chosen requests and no others, as {@code MPI_Waitall} does.
+     *
+     * @param requests as for {@link #awaitAny(List)}
+     * @throws MailboxException the error of one that failed, as soon as it has; call again to wait for the rest
+     */
+    public void awaitAll(List<Request> requests) {
+        chosen.awaitAll(requests, Progress.FOREVER);
+    }
+
+    /**
+     * As {@link #awaitAll(List)}, for {@code timeout} at most. With zero, it only tests.
+     *
+     * @return false if the time ran out, in which case no request counts as reported
+     */
+    public boolean awaitAll(List<Request> requests, Duration timeout) {
+        return chosen.awaitAll(requests, Backoff.nanos(timeout));
+    }
+
+    /**
      * {@return a new agent that pokes the group} The thread that runs it owns the group, and leaves it open at the end.
      * See {@link #poke}.
      */
@@ -264,6 +268,9 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
      * Leaves the group, and closes its windows. Completed sends still reach their ranks; outstanding requests never
      * finish. It waits up to 5 s if a high-priority slot is full. The last rank to close removes the group's files, and
      * the directory if nothing else is in it. Closing again does nothing.
+     *
+     * <p>Closing a {@linkplain #split split} group never waits, and leaves every other group open. Closing the group
+     * that was joined closes them all.
      */
     @Override
     public void close() {
@@ -273,6 +280,6 @@ public final class Group extends CollectiveCalls implements AutoCloseable {
     /** Names this rank and the group's directory. */
     @Override
     public String toString() {
-        return endpoint.resources.toString();
+        return endpoint.toString();
     }
 }

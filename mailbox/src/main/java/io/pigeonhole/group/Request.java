@@ -1,10 +1,12 @@
 package io.pigeonhole.group;
 
+import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Progress;
+import io.pigeonhole.internal.group.progress.Transfers;
 import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.waiting.Backoff;
@@ -27,18 +29,22 @@ import org.jspecify.annotations.Nullable;
  *
  * An operation that succeeds as it starts is never queued: {@link #isDone} is true on return, and any callback has run.
  * (Inside another callback, it runs after that one.) Any other goes to its callback, or, without one, is kept for
- * {@link Group#testAny} until it is taken there or through this request.
+ * {@link Group#testAny} until it is taken there or through this request. {@link Group#awaitAny(java.util.List)} has
+ * no such exception.
  *
  * <p>A request belongs to the thread that has its group. The {@linkplain io.pigeonhole.group package} lists the errors
  * that any call may throw.
  */
 public final class Request {
     private final Endpoint endpoint;
+    private final Progress progress;
     private final Status status = new Status();
-    private final Operation operation;
+    final Operation operation;
+    private @Nullable Object attachment;
 
     Request(Endpoint endpoint, @Nullable Callback callback) {
         this.endpoint = endpoint;
+        this.progress = endpoint.progress;
         this.operation = new Operation(
                 endpoint.completions,
                 this,
@@ -57,16 +63,26 @@ public final class Request {
      * @param length from 0 to {@link Group#MAX_MESSAGE_BYTES}
      * @param mode when the send is complete, and its priority
      * @return this request
-     * @throws MailboxBusyException if {@link Group#sendTokens} is 0, in which case nothing is sent
+     * @throws MailboxBusyException if {@link Group#sendTokens} is 0, in which case nothing is sent; see
+     *     {@link Group#awaitSendToken}
      * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
      */
     public Request startSend(int destination, int tag, byte[] src, int offset, int length, SendMode mode) {
-        return send(destination, tag, src, offset, length, mode);
+        return sendBytes(destination, tag, src, offset, length, mode);
     }
 
     /** As {@link #startSend(int, int, byte[], int, int, SendMode)}, from a buffer. */
     public Request startSend(int destination, int tag, ByteBuffer src, int offset, int length, SendMode mode) {
-        return send(destination, tag, src, offset, length, mode);
+        return sendBytes(destination, tag, src, offset, length, mode);
+    }
+
+    /**
+     * As {@link #startSend(int, int, byte[], int, int, SendMode)}, from an array of any type. The view may be moved at
+     * once, but leave the elements alone until the send has finished.
+     */
+    public Request startSend(int destination, int tag, Elements src, SendMode mode) {
+        int length = endpoint.transfers.checkSend(destination, tag, Bytes.length(src));
+        return send(destination, tag, src.array(), Bytes.position(src), length, mode);
     }
 
     /**
@@ -82,12 +98,31 @@ public final class Request {
      * @throws IllegalStateException if this request's last operation has not finished, or the group is closed
      */
     public Request startReceive(int source, int tag, byte[] dst, int offset, int capacity) {
-        return receive(source, tag, dst, offset, capacity);
+        return receiveBytes(source, tag, dst, offset, capacity, ReceiveMode.WHOLE);
     }
 
     /** As {@link #startReceive(int, int, byte[], int, int)}, into a buffer. */
     public Request startReceive(int source, int tag, ByteBuffer dst, int offset, int capacity) {
-        return receive(source, tag, dst, offset, capacity);
+        return receiveBytes(source, tag, dst, offset, capacity, ReceiveMode.WHOLE);
+    }
+
+    /** As {@link #startReceive(int, int, Elements, ReceiveMode)}, into a buffer. */
+    public Request startReceive(int source, int tag, ByteBuffer dst, int offset, int capacity, ReceiveMode mode) {
+        return receiveBytes(source, tag, dst, offset, capacity, mode);
+    }
+
+    /**
+     * As {@link #startReceive(int, int, byte[], int, int)}, into an array of any type. The view may be moved at once.
+     * {@link Status#count} says how many elements came.
+     */
+    public Request startReceive(int source, int tag, Elements dst) {
+        return startReceive(source, tag, dst, ReceiveMode.WHOLE);
+    }
+
+    /** As {@link #startReceive(int, int, Elements)}, with a {@code mode} that may truncate, or ask for one priority. */
+    public Request startReceive(int source, int tag, Elements dst, ReceiveMode mode) {
+        endpoint.transfers.checkPattern(source, tag);
+        return receive(source, tag, dst.array(), Bytes.position(dst), Transfers.capacity(dst), mode);
     }
 
     /**
@@ -104,39 +139,61 @@ public final class Request {
      * @throws IndexOutOfBoundsException if either range is out of bounds
      */
     public Request startPut(Window window, long byteOffset, byte[] src, int from, int count) {
-        checkMayStart();
-        MailboxException error = null;
+        progress.enter();
         try {
-            window.put(byteOffset, src, from, count);
-        } catch (MailboxException e) {
-            error = e;
+            checkMayStart();
+            MailboxException error = null;
+            try {
+                window.put(byteOffset, src, from, count);
+            } catch (MailboxException e) {
+                error = e;
+            }
+            operation.link.unlink();
+            operation.describe(endpoint.rank, 0, src, from, count);
+            endpoint.completions.finish(operation, endpoint.rank, 0, count, error);
+            return started();
+        } finally {
+            progress.exit();
         }
-        operation.link.unlink();
-        endpoint.completions.finish(operation, endpoint.rank, 0, count, error);
-        return started();
     }
 
-    /** {@return whether the last operation has finished, as far as is known without making progress} */
+    /**
+     * Keeps an object of yours with this request, through all of its operations, such as what its buffer is for.
+     *
+     * @param attachment replaces the last one; null removes it
+     * @return this request
+     */
+    public Request attach(@Nullable Object attachment) {
+        this.attachment = attachment;
+        return this;
+    }
+
+    /** {@return what was last {@linkplain #attach attached}, or null} */
+    public @Nullable Object attachment() {
+        return attachment;
+    }
+
+    /** {@return whether the last operation has finished, as far as is known} A cancelled one never finishes. */
     public boolean isDone() {
-        return operation.stage == Operation.Stage.DONE;
+        return stage() == Operation.Stage.DONE;
     }
 
     /**
      * {@linkplain Group#poke Pokes} the group, unless the operation has finished already.
      *
-     * @return whether it has finished now, well or not; if so, it leaves the queue of {@link Group#testAny}
-     * @throws IllegalStateException if this request was never started, or was cancelled
+     * @return whether it has finished now, well or not, or was cancelled; if so, it leaves the queue of {@link Group#testAny}
+     * @throws IllegalStateException if this request was never started
      */
     public boolean test() {
-        checkStarted();
-        if (!isDone()) {
+        if (!hasEnded()) {
             endpoint.checkMayWait();
-            endpoint.progress.poke();
+            progress.poke();
+            if (!hasEnded()) {
+                return false;
+            }
         }
-        if (isDone()) {
-            operation.link.unlink();
-        }
-        return isDone();
+        take();
+        return true;
     }
 
     /**
@@ -144,7 +201,7 @@ public final class Request {
      *
      * @return its status, which the next operation overwrites
      * @throws MailboxException the operation's error, if it failed
-     * @throws IllegalStateException if this request was never started, or was cancelled
+     * @throws IllegalStateException if this request was never started
      */
     public Status await() {
         return await(Progress.FOREVER);
@@ -168,21 +225,25 @@ public final class Request {
      * @throws IllegalStateException if no operation has finished
      */
     public Status status() {
-        checkStarted();
-        if (!isDone()) {
-            throw new IllegalStateException(operation + " has not finished; test or await it first");
+        if (!hasEnded()) {
+            throw new IllegalStateException(this + " has not finished; test or await it first");
         }
-        operation.link.unlink();
-        return status;
+        return take();
     }
 
     /**
      * Takes back a receive that has no message yet, or a send of which nothing has left. No callback runs for it.
+     * A test or a wait then returns at once, and the status {@linkplain Status#isCancelled says why}.
      *
      * @return true if it was taken back; false if none is outstanding, or if it is too late and the operation goes on
      */
     public boolean cancel() {
-        return endpoint.withdraw(operation);
+        progress.enter();
+        try {
+            return endpoint.transfers.withdraw(operation);
+        } finally {
+            progress.exit();
+        }
     }
 
     /** Describes the operation and how far it has come. */
@@ -191,26 +252,68 @@ public final class Request {
         return operation.toString();
     }
 
-    private Request send(int destination, int tag, Object src, int offset, int length, SendMode mode) {
-        endpoint.checkSend(destination, tag, src, offset, length);
-        Objects.requireNonNull(mode, "mode");
-        checkMayStart();
-        if (endpoint.outbox.tokensLeft() == 0) {
-            throw new MailboxBusyException("rank " + endpoint.rank + " has no send token left; wait for a send to"
-                    + " finish, or join with more by GroupOptions.withSendTokens");
+    /** Notes that the caller has been told of the operation's end. */
+    Status take() {
+        progress.enter();
+        try {
+            operation.untold = false;
+            operation.link.unlink();
+            return status;
+        } finally {
+            progress.exit();
         }
-        operation.link.unlink();
-        endpoint.startSend(operation, destination, tag, src, offset, length, mode.delivery);
-        return started();
     }
 
-    private Request receive(int source, int tag, Object dst, int offset, int capacity) {
-        endpoint.checkPattern(source, tag);
+    void checkMayBeAwaitedIn(Endpoint other) {
+        if (other.progress != progress) {
+            throw new IllegalArgumentException("a request of " + endpoint + " cannot be awaited by " + other
+                    + "; choose requests of one joined group, and of those split from it");
+        }
+        if (!operation.getAsBoolean()) {
+            endpoint.checkOpen();
+        }
+    }
+
+    private Request sendBytes(int destination, int tag, Object src, int offset, int length, SendMode mode) {
+        endpoint.transfers.checkSend(destination, tag, length);
+        Bytes.checkSource(src, offset, length);
+        return send(destination, tag, src, offset, length, mode);
+    }
+
+    private Request receiveBytes(int source, int tag, Object dst, int offset, int capacity, ReceiveMode mode) {
+        endpoint.transfers.checkPattern(source, tag);
         Bytes.checkDestination(dst, offset, capacity);
-        checkMayStart();
-        operation.link.unlink();
-        endpoint.startReceive(operation, source, tag, dst, offset, capacity);
-        return started();
+        return receive(source, tag, dst, offset, capacity, mode);
+    }
+
+    private Request send(int destination, int tag, Object src, long position, int length, SendMode mode) {
+        Objects.requireNonNull(mode, "mode");
+        progress.enter();
+        try {
+            checkMayStart();
+            if (endpoint.outbox.tokensLeft() == 0) {
+                throw new MailboxBusyException("rank " + endpoint.rank + " has no send token left; wait for one by"
+                        + " awaitSendToken, or join with more by GroupOptions.withSendTokens");
+            }
+            operation.link.unlink();
+            endpoint.transfers.startSend(operation, destination, tag, src, position, length, mode.delivery);
+            return started();
+        } finally {
+            progress.exit();
+        }
+    }
+
+    private Request receive(int source, int tag, Object dst, long position, int capacity, ReceiveMode mode) {
+        Objects.requireNonNull(mode, "mode");
+        progress.enter();
+        try {
+            checkMayStart();
+            operation.link.unlink();
+            endpoint.transfers.startReceive(operation, source, tag, dst, position, capacity, mode.reception);
+            return started();
+        } finally {
+            progress.exit();
+        }
     }
 
     private Request started() {
@@ -219,15 +322,14 @@ public final class Request {
     }
 
     private Status await(long timeoutNanos) {
-        checkStarted();
-        if (!isDone()) {
+        if (!hasEnded()) {
             endpoint.checkMayWait();
             if (!endpoint.await(operation, timeoutNanos)) {
                 throw new MailboxTimeoutException(
-                        operation + " has not finished after " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms");
+                        this + " has not finished after " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms");
             }
         }
-        return status().orThrow();
+        return take().orThrow();
     }
 
     private void checkMayStart() {
@@ -238,9 +340,21 @@ public final class Request {
         }
     }
 
-    private void checkStarted() {
-        if (operation.stage == Operation.Stage.IDLE) {
-            throw new IllegalStateException("this request was never started, or was cancelled");
+    /** Whether the last operation has finished or was cancelled. */
+    private boolean hasEnded() {
+        Operation.Stage stage = stage();
+        if (stage == Operation.Stage.IDLE && !status.isCancelled()) {
+            throw new IllegalStateException("this request was never started");
+        }
+        return stage == Operation.Stage.DONE || stage == Operation.Stage.IDLE;
+    }
+
+    private Operation.Stage stage() {
+        progress.enter();
+        try {
+            return operation.stage;
+        } finally {
+            progress.exit();
         }
     }
 }

@@ -32,6 +32,24 @@ public final class Status {
         return outcome.length;
     }
 
+    /**
+     * {@return how many whole elements were sent, or stored in the buffer} The elements of a {@code byte[]} or a
+     * {@code ByteBuffer} are bytes. It is 0 for a probe, and after a failure.
+     */
+    public int count() {
+        return outcome.count();
+    }
+
+    /** {@return whether a receive in {@link ReceiveMode#TRUNCATE} dropped the end of its message} */
+    public boolean isTruncated() {
+        return outcome.isTruncated();
+    }
+
+    /** {@return whether the operation was {@linkplain Request#cancel cancelled}} Then it has no message and no error. */
+    public boolean isCancelled() {
+        return outcome.cancelled;
+    }
+
     /** {@return why the operation failed, or null if it succeeded} */
     public @Nullable MailboxException error() {
         return outcome.error;
@@ -56,7 +74,7 @@ public final class Status {
 
     /** Takes over an outcome, and throws its error if it has one. */
     Status fill(Outcome other) {
-        outcome.set(other.source, other.tag, other.length, other.error);
+        outcome.set(other);
         return orThrow();
     }
 }

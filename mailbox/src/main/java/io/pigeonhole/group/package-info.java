@@ -2,8 +2,9 @@
  * Groups: a fixed set of ranks with matched sends and receives, barriers and collectives. Start at
  * {@link io.pigeonhole.group.Group}.
  *
- * <p><b>Threads.</b> A group, its requests and its statuses belong to one thread at a time. Nothing runs in the
- * background: a rank makes progress, and its callbacks run, only inside its own calls.
+ * <p><b>Threads.</b> A group, those split from it, and their requests and statuses belong to one thread at a time.
+ * Callbacks run only inside its calls. A rank makes progress only there too, unless it asks for
+ * {@linkplain io.pigeonhole.group.GroupOptions#withBackgroundProgress progress in the background}.
  *
  * <p><b>Buffers</b> are given with an absolute offset; a {@code ByteBuffer}'s position is neither used nor moved. Leave
  * a buffer alone until its operation has finished.

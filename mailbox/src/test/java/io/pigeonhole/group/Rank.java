@@ -20,13 +20,21 @@ final class Rank {
     }
 
     public static void main(String[] args) throws IOException {
-        try (Group group = Group.join(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]))) {
+        GroupOptions options = GroupOptions.defaults().withBackgroundProgress(args[0].equals("compute"));
+        try (Group group = Group.join(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]), options)) {
             switch (args[0]) {
                 case "swap" -> swap(group);
                 case "barriers" -> barriers(group);
                 case "late-receiver" -> receiveLate(group);
                 case "last-words" -> {
                     group.send(0, 1, new byte[] {42}, 0, 1);
+                    idle();
+                }
+                case "send-across-barrier" -> sendAcrossBarrier(group);
+                case "compute" -> compute(group);
+                case "split-and-idle" -> {
+                    group.split(0, -1);
+                    group.split(-1, 0);
                     idle();
                 }
                 case "idle" -> idle();
@@ -60,6 +68,28 @@ final class Rank {
             check(word[0] == round, "the put");
             check(receive.startReceive(Group.ANY_SOURCE, round, message, 0, 1).isDone(), "the send");
         }
+    }
+
+    /** Rank 1 comes to the barrier only with the message, which rank 0 must send from inside the barrier. */
+    private static void sendAcrossBarrier(Group all) {
+        Group twin = all.split(0, 0);
+        byte[] data = Ranks.bytes(SplitTest.LONG, all.rank());
+        if (all.rank() == 0) {
+            twin.request().startSend(1, 1, data, 0, data.length, SendMode.BUFFERED);
+        } else {
+            twin.receive(0, 1, data, 0, data.length);
+        }
+        all.barrier();
+        check(Arrays.equals(Ranks.bytes(data.length, 0), data), "the message");
+    }
+
+    private static void compute(Group group) throws IOException {
+        byte[] in = new byte[BackgroundProgressTest.LENGTH];
+        Request send = group.request().startSend(0, 1, Ranks.bytes(in.length, 1), 0, in.length, SendMode.BUFFERED);
+        Request receive = group.request().startReceive(0, 2, in, 0, in.length);
+        idle();
+        check(send.isDone() && receive.isDone(), "the progress");
+        check(Arrays.equals(Ranks.bytes(in.length, 2), in), "the message");
     }
 
     /** Makes progress all along, but receives tag 1 only after tag 9. */

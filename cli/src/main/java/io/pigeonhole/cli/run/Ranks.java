@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of one {@code run}. A rank is often a script, so ending it means ending its descendants too. */
 final class Ranks implements AutoCloseable {
@@ -21,15 +22,17 @@ final class Ranks implements AutoCloseable {
     private final List<String> command;
     private final Path group;
     private final int size;
+    private final @Nullable Duration joinTimeout;
     private final List<ProcessHandle> ranks = new ArrayList<>();
 
     /** Kept from one signal to the next, since a process whose parent has ended is nobody's descendant. */
     private final Set<ProcessHandle> family = new LinkedHashSet<>();
 
-    Ranks(List<String> command, Path group, int size) {
+    Ranks(List<String> command, Path group, int size, @Nullable Duration joinTimeout) {
         this.command = command;
         this.group = group;
         this.size = size;
+        this.joinTimeout = joinTimeout;
     }
 
     Process start(int rank) {
@@ -43,6 +46,9 @@ final class Ranks implements AutoCloseable {
         builder.environment().put(Startup.GROUP_VARIABLE, group.toString());
         builder.environment().put(Startup.RANK_VARIABLE, Integer.toString(rank));
         builder.environment().put(Startup.SIZE_VARIABLE, Integer.toString(size));
+        if (joinTimeout != null) {
+            builder.environment().put(Startup.JOIN_VARIABLE, Long.toString(joinTimeout.toMillis()));
+        }
         try {
             Process process = builder.start();
             ranks.add(process.toHandle());

@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
-        customSynopsis = "pigeonhole run -n N [--grace TIME] -- COMMAND [ARGUMENT...]",
+        customSynopsis = "pigeonhole run -n N [--join-timeout TIME] [--grace TIME] -- COMMAND [ARGUMENT...]",
         description = {
             "Start a command N times, as the ranks of one group.",
             "Each finds the others with Group.fromEnvironment(). When one fails the rest are ended, and the exit code"
@@ -42,6 +43,12 @@ public final class RunCommand implements Callable<Integer> {
             paramLabel = "N",
             description = "How many ranks: 1 to 128.")
     private long size;
+
+    @Option(
+            names = "--join-timeout",
+            paramLabel = "TIME",
+            description = "How long each rank waits for the others to join (default: what the program asks, or 1m).")
+    private @Nullable Duration joinTimeout;
 
     @Option(
             names = "--grace",
@@ -70,7 +77,7 @@ public final class RunCommand implements Callable<Integer> {
         ENDING_SIGNALS.forEach(this::catchSignal);
         catchSignal(USER_SIGNAL);
         try (ScratchDirectory group = ScratchDirectory.create("run");
-                Ranks ranks = new Ranks(command, group.path(), count)) {
+                Ranks ranks = new Ranks(command, group.path(), count, joinTimeout)) {
             return supervise(ranks, count);
         }
     }

@@ -47,8 +47,13 @@ final class Peer {
     /** Gives a command that must throw, and returns the exception's name and message. */
     String refusal(String command) {
         begin(command);
+        return refusal();
+    }
+
+    /** As {@link #refusal(String)}, for a command that was {@linkplain #begin begun}. */
+    String refusal() {
         String reply = child.awaitLine(PeerMain.REPLY);
-        assertTrue(reply.startsWith(PeerMain.REFUSED), command + " was not refused");
+        assertTrue(reply.startsWith(PeerMain.REFUSED), "the command was not refused: " + reply);
         return reply.substring(PeerMain.REFUSED.length());
     }
 

@@ -7,6 +7,7 @@ import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.MailboxStatus;
+import io.pigeonhole.group.Group;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -70,6 +71,7 @@ final class PeerMain {
             case "allocate" -> window = WindowRole.allocate(directory.resolve("window"));
             case "open" -> window = WindowRole.open(words[1]);
             case "put" -> window.put(parseInt(words[1]));
+            case "join" -> Group.join(directory.resolve("group"), parseInt(words[1]), 2).close();
             case "close-window" -> window.close();
             default -> {
                 return answer(words);

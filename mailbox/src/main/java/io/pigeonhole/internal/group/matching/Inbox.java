@@ -15,9 +15,7 @@ import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.group.transport.Sizes;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +38,7 @@ public final class Inbox {
     private final long fullRoom;
     private long room;
 
-    /** Deaths that no receive from any source has reported yet. */
-    private final Queue<Peer> unreported;
-
-    private int othersLeft;
-    private @Nullable Peer lastLost;
+    private final Losses losses;
 
     public Inbox(Peer[] peers, Outbox outbox, Completions completions, long room) {
         this.peers = peers;
@@ -52,8 +46,7 @@ public final class Inbox {
         this.completions = completions;
         this.fullRoom = room;
         this.room = room;
-        this.unreported = new ArrayDeque<>(peers.length);
-        this.othersLeft = peers.length - 1;
+        this.losses = new Losses(peers);
     }
 
     public boolean hasUnexpected() {
@@ -62,19 +55,19 @@ public final class Inbox {
 
     /** Whether a receive from any source that finds no message fails. */
     public boolean hasLossToReport() {
-        return lastLost != null && (othersLeft == 0 || !unreported.isEmpty());
+        return losses.hasOneToReport();
     }
 
     public void start(Operation receive) {
-        Arrival arrival = unexpected.find(receive.rank, receive.tag);
+        Arrival arrival = unexpected.find(receive);
         if (arrival == null) {
-            RankLostException loss = lastLost == null ? null : lossFor(receive.rank);
+            RankLostException loss = losses.reportTo(receive.rank);
             if (loss == null) {
                 posted.add(receive);
             } else {
                 fail(receive, loss);
             }
-        } else if (arrival.stage == Arrival.Stage.LOST || fits(receive, arrival.length)) {
+        } else if (arrival.stage == Arrival.Stage.LOST || receive.fits(arrival.length)) {
             outbox.reserveSignals(arrival.source);
             unexpected.remove(arrival);
             match(arrival, receive);
@@ -104,15 +97,15 @@ public final class Inbox {
             return false;
         }
         outbox.reserveSignals(connection.rank);
-        Operation receive = takeReceive(connection.rank, tag, length);
+        Operation receive = takeReceive(connection, tag, length);
         if (receive == null) {
             putAside(connection, frame, pool.take(connection, Arrival.Stage.WHOLE, tag, ticket, length));
             return true;
         }
         connection.spent += Sizes.cost(length);
-        Bytes.read(frame, Envelope.BODY, receive.memory, receive.offset, length);
-        acknowledge(connection, ticket, Envelope.completion(ticket) != Envelope.BUFFERED);
-        returnCredit(connection, length);
+        Bytes.read(frame, Envelope.BODY, receive.memory, receive.position, receive.roomFor(0, length));
+        outbox.acknowledge(connection, ticket, Envelope.completion(ticket) != Envelope.BUFFERED);
+        outbox.returnCredit(connection, length);
         completions.finish(receive, connection.rank, tag, length, null);
         return true;
     }
@@ -129,7 +122,7 @@ public final class Inbox {
         }
         Arrival arrival = pool.take(connection, Arrival.Stage.OFFERED, tag, ticket, length);
         outbox.reserveSignals(connection.rank);
-        Operation receive = takeReceive(connection.rank, tag, length);
+        Operation receive = takeReceive(connection, tag, length);
         if (receive != null) {
             match(arrival, receive);
             return true;
@@ -153,15 +146,19 @@ public final class Inbox {
         Operation receive = arrival.receive;
         if (receive == null) {
             frame.getBytes(0, arrival.aside, arrival.received, length);
-        } else if (Bytes.hasShrunk(receive.memory, receive.offset + arrival.received + length)) {
-            arrival.error = Bytes.shrinkage();
-        } else {
-            Bytes.read(frame, 0, receive.memory, receive.offset + arrival.received, length);
+        } else if (arrival.received < receive.length) {
+            long position = receive.position + arrival.received;
+            int kept = receive.roomFor(arrival.received, length);
+            if (Bytes.hasShrunk(receive.memory, position + kept)) {
+                arrival.error = Bytes.shrinkage();
+            } else {
+                Bytes.read(frame, 0, receive.memory, position, kept);
+            }
         }
         arrival.received += length;
         if (arrival.received == arrival.length) {
             arrival.inConnection.unlink();
-            acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) != Envelope.BUFFERED);
+            outbox.acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) != Envelope.BUFFERED);
             if (receive != null) {
                 finish(arrival, receive);
             }
@@ -209,39 +206,24 @@ public final class Inbox {
     public void onLost(Peer peer) {
         RankLostException loss = peer.loss();
         List<Operation> failed = posted.allFrom(peer.rank);
-        boolean concernsAll = peer.fate != Peer.Fate.LEFT || othersLeft == 1;
-        if (concernsAll && !failed.addAll(posted.allFrom(Group.ANY_SOURCE))) {
-            unreported.add(peer);
-        }
-        peer.lost = true;
+        losses.add(peer, losses.concernsAll(peer) && !failed.addAll(posted.allFrom(Group.ANY_SOURCE)));
         outbox.onLost(peer, loss);
         dropAll(peer.normal.offered, loss);
         dropAll(peer.normal.accepted, loss);
         dropAll(peer.high.offered, loss);
         dropAll(peer.high.accepted, loss);
         offersMayFit = true;
-        othersLeft--;
-        lastLost = peer;
         for (int i = 0; i < failed.size(); i++) {
             posted.remove(failed.get(i));
             fail(failed.get(i), loss);
         }
     }
 
-    private @Nullable RankLostException lossFor(int source) {
-        if (source != Group.ANY_SOURCE) {
-            return peers[source].lost ? peers[source].loss() : null;
-        }
-        Peer lost = unreported.isEmpty() && othersLeft == 0 ? lastLost : unreported.peek();
-        RankLostException loss = lost == null ? null : lost.loss();
-        unreported.poll();
-        return loss;
-    }
-
     /** A receive that cannot take the message finishes here, and leaves it for the next. */
-    private @Nullable Operation takeReceive(int source, int tag, int length) {
-        for (Operation receive; (receive = posted.find(source, tag)) != null; ) {
-            if (fits(receive, length)) {
+    private @Nullable Operation takeReceive(Connection connection, int tag, int length) {
+        int source = connection.rank;
+        for (Operation receive; (receive = posted.find(source, tag, connection.high)) != null; ) {
+            if (receive.fits(length)) {
                 posted.remove(receive);
                 return receive;
             }
@@ -252,16 +234,12 @@ public final class Inbox {
         return null;
     }
 
-    private static boolean fits(Operation receive, int length) {
-        return length <= receive.length && !Bytes.hasShrunk(receive.memory, receive.offset + length);
-    }
-
     /** Why a message does not fit, or null for a probe. */
     private static @Nullable MailboxException misfit(Operation receive, int source, int tag, int length) {
         if (receive.length == Operation.PROBE) {
             return null;
         }
-        return length > receive.length
+        return length > receive.length && !receive.reception.truncates()
                 ? new BufferTooSmallException(source, tag, length, receive.length)
                 : Bytes.shrinkage();
     }
@@ -271,7 +249,7 @@ public final class Inbox {
         frame.getBytes(Envelope.BODY, arrival.aside, 0, arrival.length);
         unexpected.add(arrival);
         connection.spent += Sizes.cost(arrival.length);
-        acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.DELIVERED);
+        outbox.acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.DELIVERED);
     }
 
     private void match(Arrival arrival, Operation receive) {
@@ -280,9 +258,9 @@ public final class Inbox {
         switch (arrival.stage) {
             case WHOLE -> {
                 Connection connection = connectionOf(arrival);
-                Bytes.copy(arrival.aside, receive.memory, receive.offset, arrival.length);
-                acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.MATCHED);
-                returnCredit(connection, arrival.length);
+                Bytes.copy(arrival.aside, receive.memory, receive.position, receive.roomFor(0, arrival.length));
+                outbox.acknowledge(connection, arrival.ticket, Envelope.completion(arrival.ticket) == Envelope.MATCHED);
+                outbox.returnCredit(connection, arrival.length);
                 finish(arrival, receive);
             }
             case LOST -> finish(arrival, receive);
@@ -291,7 +269,7 @@ public final class Inbox {
                 accept(arrival);
             }
             case ACCEPTED -> {
-                Bytes.copy(arrival.aside, receive.memory, receive.offset, arrival.received);
+                Bytes.copy(arrival.aside, receive.memory, receive.position, receive.roomFor(0, arrival.received));
                 pool.dropArray(arrival);
                 room += Sizes.cost(arrival.length);
                 offersMayFit = true;
@@ -321,22 +299,6 @@ public final class Inbox {
                 pool.dropArray(arrival);
                 arrival.stage = Arrival.Stage.LOST;
             }
-        }
-    }
-
-    private void acknowledge(Connection connection, int ticket, boolean wanted) {
-        if (wanted) {
-            outbox.signal(connection.rank, Envelope.ACK, Envelope.token(ticket), 0);
-        }
-    }
-
-    /** Credit goes back a quarter at a time, so that it costs a signal only now and then. */
-    private void returnCredit(Connection connection, int length) {
-        connection.returnable += Sizes.cost(length);
-        if (connection.returnable >= connection.fullCredit / 4) {
-            outbox.signal(connection.rank, Envelope.CREDIT, connection.high ? 1 : 0, connection.returnable);
-            connection.spent -= connection.returnable;
-            connection.returnable = 0;
         }
     }
 

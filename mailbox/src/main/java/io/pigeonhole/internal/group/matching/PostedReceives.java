@@ -7,12 +7,17 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The receives that wait for a message. A message fits four patterns at most, and goes to the oldest of their heads. */
+/** The receives that wait for a message. It fits a few patterns, and goes to the oldest of their heads. */
 final class PostedReceives {
     private final Index<Operation> exact = new Index<>();
 
     /** Apart from the rest, so that looking for a wildcard among many exact receives misses no cache. */
     private final Index<Operation> wild = new Index<>();
+
+    /** The receives that ask for one priority, with wildcards or without. */
+    private final Index<Operation> highOnly = new Index<>();
+
+    private final Index<Operation> normalOnly = new Index<>();
 
     private long sequence;
 
@@ -38,12 +43,16 @@ final class PostedReceives {
 
     /** The oldest receive that accepts such a message. */
     @Nullable
-    Operation find(int source, int tag) {
+    Operation find(int source, int tag, boolean high) {
         Operation receive = exact.isEmpty() ? null : exact.first(source, tag);
         if (!wild.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
-            receive = older(receive, oldestWild(source, tag));
+            receive = older(receive, oldestWild(wild, source, tag));
         }
-        if (receive == null && newest != null && accepts(newest, source, tag)) {
+        Index<Operation> onePriority = high ? highOnly : normalOnly;
+        if (!onePriority.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
+            receive = older(receive, older(onePriority.first(source, tag), oldestWild(onePriority, source, tag)));
+        }
+        if (receive == null && newest != null && accepts(newest, source, tag) && newest.reception.takes(high)) {
             receive = newest;
         }
         return receive;
@@ -53,6 +62,8 @@ final class PostedReceives {
     List<Operation> allFrom(int source) {
         List<Operation> receives = exact.toList();
         receives.addAll(wild.toList());
+        receives.addAll(highOnly.toList());
+        receives.addAll(normalOnly.toList());
         if (newest != null) {
             receives.add(newest);
         }
@@ -62,13 +73,16 @@ final class PostedReceives {
     }
 
     private Index<Operation> indexOf(Operation receive) {
+        if (receive.reception.high() != receive.reception.normal()) {
+            return receive.reception.high() ? highOnly : normalOnly;
+        }
         return receive.rank == Group.ANY_SOURCE || receive.tag == Group.ANY_TAG ? wild : exact;
     }
 
-    private @Nullable Operation oldestWild(int source, int tag) {
+    private static @Nullable Operation oldestWild(Index<Operation> index, int source, int tag) {
         return older(
-                older(wild.first(Group.ANY_SOURCE, tag), wild.first(source, Group.ANY_TAG)),
-                wild.first(Group.ANY_SOURCE, Group.ANY_TAG));
+                older(index.first(Group.ANY_SOURCE, tag), index.first(source, Group.ANY_TAG)),
+                index.first(Group.ANY_SOURCE, Group.ANY_TAG));
     }
 
     private static @Nullable Operation older(@Nullable Operation a, @Nullable Operation b) {

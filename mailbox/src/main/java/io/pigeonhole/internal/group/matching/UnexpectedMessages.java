@@ -3,6 +3,7 @@ package io.pigeonhole.internal.group.matching;
 import io.pigeonhole.group.Group;
 import io.pigeonhole.internal.group.transport.Arrival;
 import io.pigeonhole.internal.group.transport.Envelope;
+import io.pigeonhole.internal.group.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that wait for a receive, each filed under the four patterns that it fits. */
@@ -40,8 +41,10 @@ final class UnexpectedMessages {
 
     /** The oldest that fits among those of high priority, or else among the others. */
     @Nullable
-    Arrival find(int source, int tag) {
-        Arrival arrival = high.isEmpty() ? null : high.first(source, tag);
-        return arrival != null || normal.isEmpty() ? arrival : normal.first(source, tag);
+    Arrival find(Operation receive) {
+        Arrival arrival = high.isEmpty() || !receive.reception.high() ? null : high.first(receive.rank, receive.tag);
+        return arrival != null || normal.isEmpty() || !receive.reception.normal()
+                ? arrival
+                : normal.first(receive.rank, receive.tag);
     }
 }

@@ -23,6 +23,9 @@ public final class Rendezvous {
     private final List<@Nullable Member> members;
     private final Backoff backoff = new Backoff();
 
+    /** Set by a hello of another version. */
+    private @Nullable String refusal;
+
     public Rendezvous(RankResources resources) {
         this.resources = resources;
         this.directory = resources.directory;
@@ -45,11 +48,7 @@ public final class Rendezvous {
 
     /** Connects to newcomers, reads their hellos, and returns the ranks that are still missing. */
     private List<Integer> findMissing() throws IOException {
-        for (Member member : directory.members()) {
-            if (member.rank() < member.size() && !members.contains(member) && directory.isJoining(member)) {
-                connect(member);
-            }
-        }
+        connectNewcomers();
         List<Integer> missing = new ArrayList<>();
         for (int rank = 0; rank < resources.size; rank++) {
             Member member = members.get(rank);
@@ -58,6 +57,10 @@ public final class Rendezvous {
                 boolean stopped = member != null && !directory.isJoining(member);
                 readHellos(resources.high);
                 readHellos(resources.normal);
+                if (refusal != null) {
+                    connectNewcomers(); // the stranger needs this rank's hello, to say why it refuses too
+                    throw new MailboxException(refusal);
+                }
                 if (!hasGreeted(rank)) {
                     if (stopped) {
                         throw quitter(rank);
@@ -67,6 +70,14 @@ public final class Rendezvous {
             }
         }
         return missing;
+    }
+
+    private void connectNewcomers() throws IOException {
+        for (Member member : directory.members()) {
+            if (member.rank() < member.size() && !members.contains(member) && directory.isJoining(member)) {
+                connect(member);
+            }
+        }
     }
 
     private void connect(Member member) {
@@ -101,8 +112,9 @@ public final class Rendezvous {
                 hello.length() == Envelope.HELLO_BYTES && hello.getInt(Envelope.HELLO_VERSION) == Envelope.VERSION;
         int rank = readable ? hello.getInt(Envelope.HELLO_RANK) : -1;
         if (rank < 0 || rank >= resources.size) {
-            throw new MailboxException(resources + " cannot read the hello of '" + hello.senderName()
-                    + "'; run every rank with the same release of Pigeonhole");
+            refusal = resources + " cannot read the hello of '" + hello.senderName()
+                    + "'; run every rank with the same release of Pigeonhole";
+            return true;
         }
         Member member = members.get(rank);
         if (member == null) {

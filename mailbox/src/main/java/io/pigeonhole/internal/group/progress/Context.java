@@ -2,7 +2,6 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.Message;
 import io.pigeonhole.internal.group.matching.Inbox;
-import io.pigeonhole.internal.group.transport.Callbacks;
 import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
@@ -28,11 +27,11 @@ final class Context {
 
     boolean closed;
 
-    Context(int id, int rank, Peer[] peers, int joinedSize, Callbacks callbacks, Limits limits) {
+    Context(int id, int rank, Peer[] peers, int joinedSize, Completions completions, Limits limits) {
         this.id = id;
         this.rank = rank;
         this.peers = peers;
-        this.completions = new Completions(callbacks);
+        this.completions = completions;
         this.outbox = new Outbox(rank, peers, completions, limits.sendTokens());
         this.inbox = new Inbox(peers, outbox, completions, limits.unexpectedBytes());
         this.barrier = new Barrier(rank, peers, outbox);

@@ -2,13 +2,16 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Callbacks;
+import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Peer;
+import io.pigeonhole.internal.group.transport.Tally;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The groups that share one engine: the one that was joined, and those that were split from it. */
 final class Contexts {
     final Callbacks callbacks = new Callbacks();
+    private final Tally tally = new Tally();
     final Context joined;
 
     /** Replaced at each change, as a callback may close a group in the middle of a pass. */
@@ -21,7 +24,7 @@ final class Contexts {
 
     Contexts(RankResources resources, Limits limits) {
         this.limits = limits;
-        this.joined = new Context(0, resources.rank, resources.peers(), resources.size, callbacks, limits);
+        this.joined = new Context(0, resources.rank, resources.peers(), resources.size, new Completions(callbacks, tally), limits);
         this.all = new Context[] {joined};
     }
 
@@ -34,7 +37,7 @@ final class Contexts {
             peers[rank] = new Peer(rank, parent.peers[members[rank]].joined, id);
             self = members[rank] == parent.rank ? rank : self;
         }
-        Context context = new Context(id, self, peers, joined.peers.length, callbacks, limits);
+        Context context = new Context(id, self, peers, joined.peers.length, new Completions(callbacks, tally), limits);
         Context[] more = Arrays.copyOf(all, all.length + 1);
         more[all.length] = context;
         all = more;

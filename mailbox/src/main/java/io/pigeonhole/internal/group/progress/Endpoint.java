@@ -11,6 +11,7 @@ import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Outcome;
+import io.pigeonhole.internal.group.transport.Reception;
 import io.pigeonhole.window.Window;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,10 +21,9 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's sends, receives and barriers in one group: it checks the arguments, starts the operation and, if asked,
- * waits.
+ * A rank's end of one group, from its making to its close.
  *
- * <p>It is also all that a collective needs to know of its group, whether that was joined or split: {@link #rank},
+ * <p>It is all that a collective needs to know of its group, whether that was joined or split: {@link #rank},
  * {@link #size}, {@link #file} and {@link #hold}; and {@link #await} with {@link #wake}, to wait on shared words. Every
  * rank that it takes or gives is a rank of this group.
  */
@@ -35,6 +35,7 @@ public final class Endpoint {
     public final Completions completions;
     public final Outbox outbox;
     public final Barrier barrier;
+    public final Transfers transfers;
 
     /** These two are shared with the joined group, in whose ranks they count. */
     public final Progress progress;
@@ -42,13 +43,6 @@ public final class Endpoint {
     public final RankResources resources;
 
     private final Context context;
-    private final Inbox inbox;
-
-    /** No callback may wait, so at most one blocking call is under way. */
-    private final Operation blocking;
-
-    /** A collective's transfer depends on every rank: its partner may have given up on account of a third. */
-    private final BooleanSupplier doneOrDoomed;
 
     /** What a split group closes with itself. */
     private final List<AutoCloseable> held = new ArrayList<>();
@@ -66,13 +60,11 @@ public final class Endpoint {
         this.size = context.peers.length;
         this.completions = context.completions;
         this.outbox = context.outbox;
-        this.inbox = context.inbox;
         this.barrier = context.barrier;
         this.progress = progress;
         this.resources = resources;
         this.splits = splits;
-        this.blocking = new Operation(completions, null, new Outcome(), null);
-        this.doneOrDoomed = () -> blocking.getAsBoolean() || barrier.isNextDoomed();
+        this.transfers = new Transfers(this, progress, context);
     }
 
     /** The lowest context that this rank could give a new group. The members take the highest of theirs. */
@@ -150,65 +142,13 @@ public final class Endpoint {
         }
     }
 
-    public void checkAndSend(int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        checkMayWait();
-        checkSend(destination, tag, src, offset, length);
-        send(destination, tag, src, offset, length, mode);
-    }
-
-    public Outcome checkAndReceive(int source, int tag, Object dst, int offset, int capacity) {
-        checkMayWait();
-        checkPattern(source, tag);
-        Bytes.checkDestination(dst, offset, capacity);
-        return receive(source, tag, dst, offset, capacity);
-    }
-
     public void send(int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        if (mode.completion() != Envelope.BUFFERED
-                || !outbox.trySend(destination, mode.high(), tag, src, offset, length)) {
-            startSend(blocking, destination, tag, src, offset, length, mode);
-            awaitBlocking().orThrow();
-        }
+        transfers.send(destination, tag, src, offset, length, mode);
     }
 
     /** Returns an outcome that may hold an error, and that the next blocking call overwrites. */
     public Outcome receive(int source, int tag, Object dst, int offset, int capacity) {
-        startReceive(blocking, source, tag, dst, offset, capacity);
-        return awaitBlocking();
-    }
-
-    public void startSend(Operation send, int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        if (outbox.isShortOfCredit(destination, mode.high(), length)) {
-            progress.pollHighPriority();
-        }
-        send.describe(destination, tag, src, offset, length);
-        send.mode = mode;
-        outbox.start(send);
-    }
-
-    public void startReceive(Operation receive, int source, int tag, Object dst, int offset, int capacity) {
-        if (inbox.hasUnexpected()) {
-            progress.pollHighPriority();
-        }
-        if (source == Group.ANY_SOURCE && inbox.hasLossToReport()) {
-            do {
-                progress.drain();
-            } while (progress.contexts.flush() > 0);
-        }
-        receive.describe(source, tag, dst, offset, capacity);
-        inbox.start(receive);
-    }
-
-    /** Takes back an operation of which no other rank knows yet. */
-    public boolean withdraw(Operation operation) {
-        if (operation.stage == Operation.Stage.POSTED) {
-            inbox.withdraw(operation);
-        } else if (operation.stage == Operation.Stage.QUEUED) {
-            outbox.withdraw(operation);
-        } else {
-            return false;
-        }
-        return true;
+        return transfers.receive(source, tag, dst, offset, capacity, Reception.WHOLE);
     }
 
     public boolean awaitBarrier(long timeoutNanos) {
@@ -223,24 +163,6 @@ public final class Endpoint {
         return true;
     }
 
-    public void checkSend(int destination, int tag, Object src, int offset, int length) {
-        checkRank("destination", destination);
-        if (tag < 0) {
-            throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);
-        }
-        checkLength(length);
-        Bytes.checkSource(src, offset, length);
-    }
-
-    public void checkPattern(int source, int tag) {
-        if (source != Group.ANY_SOURCE) {
-            checkRank("source", source);
-        }
-        if (tag < Group.ANY_TAG) {
-            throw new IllegalArgumentException("the tag must be 0 or more, or Group.ANY_TAG, not " + tag);
-        }
-    }
-
     public void checkRank(String role, int other) {
         if (other < 0 || other >= size) {
             throw new IllegalArgumentException(
@@ -248,7 +170,7 @@ public final class Endpoint {
         }
     }
 
-    public static void checkLength(int length) {
+    public static void checkLength(long length) {
         if (length > Group.MAX_MESSAGE_BYTES) {
             throw new IllegalArgumentException("a message of " + length + " bytes is above the limit of "
                     + Group.MAX_MESSAGE_BYTES + "; split it, or put it in a window");
@@ -311,26 +233,6 @@ public final class Endpoint {
             close();
         } catch (RuntimeException | Error e) {
             RankResources.suppress(cause, e);
-        }
-    }
-
-    private Outcome awaitBlocking() {
-        boolean collective = blocking.tag == Envelope.COLLECTIVE_TAG;
-        try {
-            await(collective ? doneOrDoomed : blocking, Progress.FOREVER);
-            if (collective) {
-                barrier.checkNextIsPossible();
-            }
-            return blocking.outcome;
-        } catch (RuntimeException | Error e) {
-            if (e instanceof OutOfMemoryError && !collective && blocking.getAsBoolean()) {
-                return blocking.outcome; // the failure was a later frame's, which stays for the next call
-            }
-            boolean bufferIsFree = withdraw(blocking) || (collective && blocking.getAsBoolean());
-            if (!bufferIsFree || (collective && !barrier.isNextDoomed())) {
-                abandon(e);
-            }
-            throw e;
         }
     }
 }

@@ -9,6 +9,7 @@ import io.pigeonhole.internal.group.transport.Sizes;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 
 /** Takes a process from a directory and a rank to a running endpoint, or closes all that it opened on the way. */
@@ -16,6 +17,7 @@ public final class Startup {
     public static final String GROUP_VARIABLE = "PIGEONHOLE_GROUP";
     public static final String RANK_VARIABLE = "PIGEONHOLE_RANK";
     public static final String SIZE_VARIABLE = "PIGEONHOLE_SIZE";
+    public static final String JOIN_VARIABLE = "PIGEONHOLE_JOIN_MILLIS";
 
     private Startup() {}
 
@@ -42,9 +44,11 @@ public final class Startup {
     public static Endpoint join(Map<String, String> environment, Limits limits) {
         return join(
                 Path.of(variable(environment, GROUP_VARIABLE)),
-                number(environment, RANK_VARIABLE),
-                number(environment, SIZE_VARIABLE),
-                limits);
+                (int) number(environment, RANK_VARIABLE, Integer.MAX_VALUE),
+                (int) number(environment, SIZE_VARIABLE, Integer.MAX_VALUE),
+                environment.containsKey(JOIN_VARIABLE)
+                        ? limits.withJoinTimeout(Duration.ofMillis(number(environment, JOIN_VARIABLE, Long.MAX_VALUE)))
+                        : limits);
     }
 
     public static Endpoint meet(RankResources resources, Limits limits) throws IOException {
@@ -57,6 +61,9 @@ public final class Startup {
         if (!endpoint.awaitBarrier(timeoutNanos - (System.nanoTime() - start))) {
             throw rendezvous.timeout(endpoint.barrier.missing());
         }
+        if (limits.background()) {
+            endpoint.progress.startBackground();
+        }
         return endpoint;
     }
 
@@ -68,10 +75,14 @@ public final class Startup {
         return value;
     }
 
-    private static int number(Map<String, String> environment, String name) {
+    private static long number(Map<String, String> environment, String name, long max) {
         String value = variable(environment, name);
         try {
-            return Integer.parseInt(value.strip());
+            long number = Long.parseLong(value.strip());
+            if (number < -max || number > max) {
+                throw new MailboxException(name + " must be at most " + max + " in size, not '" + value + "'");
+            }
+            return number;
         } catch (NumberFormatException e) {
             throw new MailboxException(name + " must be a whole number, not '" + value + "'", e);
         }

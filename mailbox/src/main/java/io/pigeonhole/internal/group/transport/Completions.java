@@ -1,12 +1,14 @@
 package io.pigeonhole.internal.group.transport;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.group.Group;
 import io.pigeonhole.group.Request;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where finished requests go, so that reaping them never looks at those that are outstanding. */
 public final class Completions {
+    public final Tally tally;
     private final Callbacks callbacks;
     private final Chain<Operation> finished = new Chain<>();
 
@@ -16,7 +18,8 @@ public final class Completions {
     private int outstanding;
     private boolean closed;
 
-    public Completions(Callbacks callbacks) {
+    public Completions(Callbacks callbacks, Tally tally) {
+        this.tally = tally;
         this.callbacks = callbacks;
     }
 
@@ -31,6 +34,7 @@ public final class Completions {
 
     /** Follows the start of a request's operation. What has succeeded by now is not queued. */
     public void started(Operation operation) {
+        operation.untold = true;
         if (operation.stage != Operation.Stage.DONE) {
             detach(operation);
         } else if (callbacks.isRunning() && operation.callback != null) {
@@ -45,6 +49,10 @@ public final class Completions {
 
     public void finish(Operation operation, int source, int tag, int length, @Nullable MailboxException error) {
         operation.outcome.set(source, tag, length, error);
+        operation.outcome.capacity = operation.length;
+        operation.outcome.elementBytes = Bytes.elementBytes(operation.memory);
+        operation.sequence = tally.ended++;
+        tally.failed += error == null ? 0 : 1;
         operation.memory = Bytes.NONE;
         operation.stage = Operation.Stage.DONE;
         if (operation.detached) {
@@ -53,6 +61,9 @@ public final class Completions {
     }
 
     public void withdrawn(Operation operation) {
+        operation.outcome.set(Group.ANY_SOURCE, Group.ANY_TAG, 0, null);
+        operation.outcome.cancelled = true;
+        operation.sequence = tally.ended++;
         operation.memory = Bytes.NONE;
         operation.stage = Operation.Stage.IDLE;
         if (operation.detached) {
@@ -62,7 +73,11 @@ public final class Completions {
 
     public @Nullable Request reap() {
         Operation operation = finished.poll();
-        return operation == null ? null : operation.request;
+        if (operation == null) {
+            return null;
+        }
+        operation.untold = false;
+        return operation.request;
     }
 
     public void close() {
@@ -74,6 +89,7 @@ public final class Completions {
         if (!closed) {
             settle(operation);
             operation.stage = Operation.Stage.DONE;
+            tally.failed += operation.outcome.error == null ? 0 : 1; // only now can a wait see the failure
         }
         return !closed;
     }

@@ -50,13 +50,13 @@ public final class Connection {
     }
 
     /** Each of these writes one frame, or returns false if there is no room. */
-    boolean tryWhole(int tag, int ticket, Object src, int offset, int length) {
+    boolean tryWhole(int tag, int ticket, Object src, long position, int length) {
         try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.WHOLE), Envelope.BODY + length)) {
             if (claim == null) {
                 return false;
             }
             claim.putInt(Envelope.TAG, tag).putInt(Envelope.TICKET, ticket);
-            Bytes.write(claim, Envelope.BODY, src, offset, length);
+            Bytes.write(claim, Envelope.BODY, src, position, length);
             claim.commit(Envelope.BODY + length);
             credit -= Sizes.cost(length);
             return true;
@@ -79,7 +79,7 @@ public final class Connection {
             if (claim == null) {
                 return false;
             }
-            Bytes.write(claim, 0, send.memory, send.offset + send.sent, length);
+            Bytes.write(claim, 0, send.memory, send.position + send.sent, length);
             claim.commit(length);
             send.sent += length;
             return true;

@@ -30,9 +30,13 @@ public final class Operation implements BooleanSupplier {
     public int rank;
     public int tag;
     public Object memory = Bytes.NONE;
-    public int offset;
+
+    /** These two count bytes, whatever the memory's type. */
+    public long position;
+
     public int length;
 
+    public Reception reception = Reception.WHOLE;
     public Delivery mode = Delivery.BUFFERED;
     int token;
     int sent;
@@ -41,7 +45,11 @@ public final class Operation implements BooleanSupplier {
     @Nullable
     MailboxException error;
 
+    /** Orders the receives that are posted, and later the operations that have ended. */
     public long sequence;
+
+    /** Whether it was started, and no test, wait or look at its status has told the caller of its end. */
+    public boolean untold;
 
     public Operation(Completions completions, @Nullable Request request, Outcome outcome, @Nullable Runnable callback) {
         this.completions = completions;
@@ -50,12 +58,23 @@ public final class Operation implements BooleanSupplier {
         this.request = request;
     }
 
-    public void describe(int rank, int tag, Object memory, int offset, int length) {
+    public void describe(int rank, int tag, Object memory, long position, int length) {
         this.rank = rank;
         this.tag = tag;
         this.memory = memory;
-        this.offset = offset;
+        this.position = position;
         this.length = length;
+    }
+
+    /** Whether this receive can take a message of that length. A probe takes none. */
+    public boolean fits(int messageLength) {
+        return (messageLength <= length || reception.truncates())
+                && !Bytes.hasShrunk(memory, position + Math.min(messageLength, length));
+    }
+
+    /** How many of a message's bytes, from {@code from} on, this receive has room for. */
+    public int roomFor(int from, int bytes) {
+        return Math.max(0, Math.min(bytes, length - from));
     }
 
     @Override
@@ -68,7 +87,7 @@ public final class Operation implements BooleanSupplier {
         String peer = rank == Group.ANY_SOURCE ? "any rank" : "rank " + rank;
         String label = tag == Group.ANY_TAG ? " with any tag" : " with tag " + tag;
         return switch (stage) {
-            case IDLE -> "an idle request";
+            case IDLE -> outcome.cancelled ? "a cancelled request" : "an idle request";
             case POSTED, FILLING -> "a receive from " + peer + label;
             case QUEUED, OFFERED, STREAMING, UNACKNOWLEDGED -> "a " + mode.name() + " send to " + peer + label;
             case DUE, DONE -> "a finished request (" + outcome + ")";

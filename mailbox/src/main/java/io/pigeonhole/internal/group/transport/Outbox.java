@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ public final class Outbox {
 
     private final IntArrayList freeTokens = new IntArrayList();
     private int tokensLeft;
+
+    public final BooleanSupplier tokenIsFree = () -> tokensLeft > 0;
 
     public Outbox(int self, Peer[] peers, Completions completions, int tokens) {
         this.self = self;
@@ -58,13 +61,13 @@ public final class Outbox {
     }
 
     /** The short path of a buffered send, which needs no operation if it can go whole and at once. */
-    public boolean trySend(int rank, boolean high, int tag, Object src, int offset, int length) {
+    public boolean trySend(int rank, boolean high, int tag, Object src, long position, int length) {
         Peer peer = peers[rank];
         Connection connection = peer.connection(high);
         return !peer.lost
                 && !connection.inBacklog.isLinked()
                 && connection.canGoWhole(length)
-                && connection.tryWhole(tag, Envelope.BUFFERED, src, offset, length);
+                && connection.tryWhole(tag, Envelope.BUFFERED, src, position, length);
     }
 
     public void start(Operation send) {
@@ -112,6 +115,23 @@ public final class Outbox {
         if (!peer.lost && (!connection.signals.isEmpty() || !connection.trySignal(kind, first, second))) {
             connection.signals.add(kind, first, second);
             addToBacklog(connection);
+        }
+    }
+
+    /** Follows {@link #reserveSignals} too, once a message has come as far as its sender wants to hear of. */
+    public void acknowledge(Connection connection, int ticket, boolean wanted) {
+        if (wanted) {
+            signal(connection.rank, Envelope.ACK, Envelope.token(ticket), 0);
+        }
+    }
+
+    /** Credit goes back a quarter at a time, so that it costs a signal only now and then. */
+    public void returnCredit(Connection connection, int length) {
+        connection.returnable += Sizes.cost(length);
+        if (connection.returnable >= connection.fullCredit / 4) {
+            signal(connection.rank, Envelope.CREDIT, connection.high ? 1 : 0, connection.returnable);
+            connection.spent -= connection.returnable;
+            connection.returnable = 0;
         }
     }
 
@@ -188,7 +208,7 @@ public final class Outbox {
         if (send == null) {
             return false;
         }
-        if (Bytes.hasShrunk(send.memory, send.offset + send.length)) {
+        if (Bytes.hasShrunk(send.memory, send.position + send.length)) {
             onShrunk(send);
             return true;
         }
@@ -218,7 +238,7 @@ public final class Outbox {
     private boolean tryBegin(Connection connection, Operation send) {
         int ticket = Envelope.ticket(send.token, send.mode.completion());
         if (connection.canGoWhole(send.length)) {
-            if (!connection.tryWhole(send.tag, ticket, send.memory, send.offset, send.length)) {
+            if (!connection.tryWhole(send.tag, ticket, send.memory, send.position, send.length)) {
                 return false;
             }
             written(send);

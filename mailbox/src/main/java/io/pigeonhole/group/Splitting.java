@@ -1,0 +1,54 @@
+package io.pigeonhole.group;
+
+import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.progress.Endpoint;
+import io.pigeonhole.internal.group.transport.Envelope;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps of {@link Group#split}. All the new groups take the same context, which none of the ranks has used. They
+ * have no rank in common, so their frames cannot meet.
+ */
+final class Splitting {
+    private Splitting() {}
+
+    static @Nullable Group split(Group parent, int color, int key) {
+        long[] choices = new long[parent.size()];
+        choices[parent.rank()] = (long) key << Integer.SIZE | Integer.toUnsignedLong(color);
+        parent.allReduce(choices, Reduction.SUM);
+        long context = parent.allReduce(parent.endpoint.unusedContext(), Reduction.MAX);
+        if (context > Envelope.MAX_CONTEXT) {
+            throw new MailboxException("the ranks have split their groups " + Envelope.MAX_CONTEXT
+                    + " times, which is the limit; keep split groups and use them again");
+        }
+        Endpoint child = null;
+        try {
+            child = color < 0 ? null : parent.endpoint.split((int) context, members(choices, color));
+        } catch (Error e) {
+            parent.endpoint.abandon(e); // the others cannot know of it
+            throw e;
+        }
+        try {
+            parent.allReduce(0, Reduction.SUM); // nobody sends in the new context before all know it
+            return child == null ? null : new Group(child);
+        } catch (RuntimeException | Error e) {
+            if (child != null) {
+                child.abandon(e);
+            }
+            throw e;
+        }
+    }
+
+    /** The ranks that chose a color, by key and then by rank. */
+    private static int[] members(long[] choices, int color) {
+        long[] order = new long[choices.length];
+        int count = 0;
+        for (int rank = 0; rank < choices.length; rank++) {
+            if ((int) choices[rank] == color) {
+                order[count++] = (choices[rank] >> Integer.SIZE) << Integer.SIZE | rank;
+            }
+        }
+        return Arrays.stream(order, 0, count).sorted().mapToInt(word -> (int) word).toArray();
+    }
+}

@@ -1,0 +1,13 @@
+package io.pigeonhole.internal.group.transport;
+
+/** How many operations have ended, in all the groups of one engine. It orders requests of different groups. */
+public final class Tally {
+    long ended;
+
+    /** Grows whenever an operation is seen to have failed. */
+    long failed;
+
+    public long failed() {
+        return failed;
+    }
+}
