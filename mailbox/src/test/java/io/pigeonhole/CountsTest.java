@@ -29,7 +29,7 @@ class CountsTest extends MailboxFixture {
                 sender.tryClaim(0, 500).close();
                 sender.tryClaim(0, 500).commit(1);
                 receiver.poll(IGNORE);
-                assertEquals(2 * round, handled(1));
+                assertEquals(2L * round, handled(1));
             }
         }
         assertEquals(1, handled(0));
@@ -126,6 +126,17 @@ class CountsTest extends MailboxFixture {
         first.close();
         second.join();
         assertEquals(0, standbys());
+    }
+
+    @Test
+    void aStandbyForASendersNameShowsAtItsSlot() throws InterruptedException {
+        Sender first = mailbox.sender("gateway");
+        Background<Sender> second = new Background<>(() -> mailbox.sender("gateway", Await.PATIENCE));
+        Await.until("it stands by", () -> MailboxStatus.of(box).slots().get(0).standbys() == 1);
+        assertEquals(0, standbys());
+        first.close();
+        second.join();
+        assertEquals(0, MailboxStatus.of(box).slots().get(0).standbys());
     }
 
     private long handled(int slot) {

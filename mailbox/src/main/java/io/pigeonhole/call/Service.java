@@ -11,8 +11,10 @@ import io.pigeonhole.internal.call.ServiceFiles;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.directory.Standby;
+import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.receiving.ReceiverAttachment;
+import io.pigeonhole.layout.ServiceGeometry;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -38,10 +40,11 @@ public final class Service implements AutoCloseable {
     private final long spinNanos;
     private final CloseGuards guards;
 
-    private Service(ServiceFiles files, long spinNanos) {
-        this.files = files;
+    /** Opens the files itself, so that nothing can fail once they are open. */
+    private Service(Path directory, @Nullable Wanted<ServiceGeometry> wanted, long spinNanos) {
+        this.files = new ServiceDirectory(directory).open(wanted);
         this.spinNanos = spinNanos;
-        this.guards = new CloseGuards("the service " + files, files.locks);
+        this.guards = files.guards;
     }
 
     /**
@@ -77,7 +80,7 @@ public final class Service implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the service's, or the directory holds something else
      */
     public static Service open(Path directory, ServiceOptions options) {
-        return new Service(new ServiceDirectory(directory).open(options.stated), options.spinNanos);
+        return new Service(directory, options.stated, options.spinNanos);
     }
 
     /**
@@ -102,7 +105,7 @@ public final class Service implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Service openExisting(Path directory) {
-        return new Service(new ServiceDirectory(directory).openExisting(), ServiceOptions.defaults().spinNanos);
+        return new Service(directory, null, ServiceOptions.defaults().spinNanos);
     }
 
     /**
@@ -163,10 +166,7 @@ public final class Service implements AutoCloseable {
     public Responder responder() {
         Responder responder = tryRespond();
         if (responder == null) {
-            throw new MailboxBusyException(
-                    Reason.RESPONDER_ATTACHED,
-                    occupied() + ", and the limit is one",
-                    "close it, or stand by with responder(Duration)");
+            throw files.occupied(Reason.RESPONDER_ATTACHED, "responder", files.signals.receiverPid());
         }
         return responder;
     }
@@ -182,13 +182,11 @@ public final class Service implements AutoCloseable {
      */
     public Responder responder(Duration timeout) {
         try (Standby standby = Standby.forOwner(files, timeout)) {
-            do {
-                Responder responder = tryRespond();
-                if (responder != null) {
-                    return responder;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(occupied() + " after " + standby);
+            Responder responder;
+            while ((responder = tryRespond()) == null) {
+                standby.awaitOwner("responder", files.signals.receiverPid());
+            }
+            return responder;
         }
     }
 
@@ -229,9 +227,5 @@ public final class Service implements AutoCloseable {
                 throw e;
             }
         }
-    }
-
-    private String occupied() {
-        return files + " has a live responder (pid " + files.signals.receiverPid() + ")";
     }
 }

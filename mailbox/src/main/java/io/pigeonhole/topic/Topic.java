@@ -8,12 +8,14 @@ import io.pigeonhole.MailboxTimeoutException;
 import io.pigeonhole.internal.directory.Kind;
 import io.pigeonhole.internal.directory.Names;
 import io.pigeonhole.internal.directory.Standby;
+import io.pigeonhole.internal.directory.Wanted;
 import io.pigeonhole.internal.liveness.CloseGuards;
 import io.pigeonhole.internal.topic.PublisherAttachment;
 import io.pigeonhole.internal.topic.SubscriberAttachment;
 import io.pigeonhole.internal.topic.SubscriptionChooser;
 import io.pigeonhole.internal.topic.TopicDirectory;
 import io.pigeonhole.internal.topic.TopicFiles;
+import io.pigeonhole.layout.TopicGeometry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -38,9 +40,10 @@ public final class Topic implements AutoCloseable {
     private final TopicFiles files;
     private final CloseGuards guards;
 
-    private Topic(TopicFiles files) {
-        this.files = files;
-        this.guards = new CloseGuards("the topic " + files, files.locks);
+    /** Opens the files itself, so that nothing can fail once they are open. */
+    private Topic(Path directory, @Nullable Wanted<TopicGeometry> wanted) {
+        this.files = new TopicDirectory(directory).open(wanted);
+        this.guards = files.guards;
     }
 
     /**
@@ -78,7 +81,7 @@ public final class Topic implements AutoCloseable {
      *     file system has no room
      */
     public static Topic open(Path directory, TopicOptions options) {
-        return new Topic(new TopicDirectory(directory).open(options.stated));
+        return new Topic(directory, options.stated);
     }
 
     /**
@@ -103,7 +106,7 @@ public final class Topic implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Topic openExisting(Path directory) {
-        return new Topic(new TopicDirectory(directory).openExisting());
+        return new Topic(directory, null);
     }
 
     /**
@@ -142,10 +145,7 @@ public final class Topic implements AutoCloseable {
     public Publisher publisher() {
         Publisher publisher = tryPublisher();
         if (publisher == null) {
-            throw new MailboxBusyException(
-                    Reason.PUBLISHER_ATTACHED,
-                    occupied() + ", and the limit is one",
-                    "close it, or stand by with publisher(Duration)");
+            throw files.occupied(Reason.PUBLISHER_ATTACHED, "publisher", files.memory.signals.publisherPid());
         }
         return publisher;
     }
@@ -161,13 +161,11 @@ public final class Topic implements AutoCloseable {
      */
     public Publisher publisher(Duration timeout) {
         try (Standby standby = Standby.forOwner(files, timeout)) {
-            do {
-                Publisher publisher = tryPublisher();
-                if (publisher != null) {
-                    return publisher;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(occupied() + " after " + standby);
+            Publisher publisher;
+            while ((publisher = tryPublisher()) == null) {
+                standby.awaitOwner("publisher", files.memory.signals.publisherPid());
+            }
+            return publisher;
         }
     }
 
@@ -214,14 +212,11 @@ public final class Topic implements AutoCloseable {
      */
     public Subscriber subscriber(SubscriberOptions options, Duration timeout) {
         try (Standby standby = Standby.forName(files, options.name, timeout)) {
-            do {
-                Subscriber subscriber = trySubscriber(options);
-                if (subscriber != null) {
-                    return subscriber;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(
-                    files + " still has a live subscriber named '" + options.name + "' after " + standby);
+            Subscriber subscriber;
+            while ((subscriber = trySubscriber(options)) == null) {
+                standby.awaitName("subscriber");
+            }
+            return subscriber;
         }
     }
 
@@ -278,9 +273,14 @@ public final class Topic implements AutoCloseable {
             if (attachment == null) {
                 return null;
             }
-            Publisher publisher = new Publisher(attachment);
-            guards.add(publisher.guard);
-            return publisher;
+            try {
+                Publisher publisher = new Publisher(attachment);
+                guards.add(publisher.guard);
+                return publisher;
+            } catch (RuntimeException | Error e) {
+                attachment.release();
+                throw e;
+            }
         }
     }
 
@@ -300,14 +300,15 @@ public final class Topic implements AutoCloseable {
                 if (attachment == null) {
                     return null;
                 }
-                Subscriber subscriber = new Subscriber(attachment, options);
-                guards.add(subscriber.guard);
-                return subscriber;
+                try {
+                    Subscriber subscriber = new Subscriber(attachment, options);
+                    guards.add(subscriber.guard);
+                    return subscriber;
+                } catch (RuntimeException | Error e) {
+                    attachment.release();
+                    throw e;
+                }
             }
         }
-    }
-
-    private String occupied() {
-        return files + " has a live publisher (pid " + files.memory.signals.publisherPid() + ")";
     }
 }
