@@ -11,6 +11,8 @@ module io.pigeonhole.layout {
             io.pigeonhole;
     exports io.pigeonhole.protocol to
             io.pigeonhole;
+    exports io.pigeonhole.protocol.group to
+            io.pigeonhole;
     exports io.pigeonhole.protocol.topic to
             io.pigeonhole;
 }

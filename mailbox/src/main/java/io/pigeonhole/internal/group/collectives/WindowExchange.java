@@ -15,20 +15,19 @@ import org.jspecify.annotations.Nullable;
 /** Allocates a window on every rank and opens them all. It succeeds on every rank or on none. */
 final class WindowExchange {
     private static final int FAILED = -1;
-    private static final int MAX_HANDLE_BYTES = 1 << 16;
 
-    private final Collectives collectives;
+    private final Steps steps;
     private final Endpoint endpoint;
     private final Path file;
     private final List<Window> opened = new ArrayList<>();
     private final WindowSet result;
     private @Nullable RuntimeException failure;
 
-    WindowExchange(Collectives collectives, Endpoint endpoint, int attempt, int serial) {
-        this.collectives = collectives;
+    WindowExchange(Steps steps, Endpoint endpoint, int attempt, int serial) {
+        this.steps = steps;
         this.endpoint = endpoint;
         this.file = endpoint.file("window-" + attempt);
-        this.result = new WindowSet(collectives, serial, file, opened);
+        this.result = new WindowSet(endpoint, serial, file, opened);
     }
 
     List<Window> allocate(long bytes) {
@@ -45,10 +44,6 @@ final class WindowExchange {
         } catch (RuntimeException | Error e) {
             try (Window unused = own) {
                 opened.forEach(Window::close);
-            } finally {
-                if (e instanceof Error) {
-                    collectives.giveUp(e); // the others cannot know of it
-                }
             }
             if (own != null) {
                 Window.delete(file);
@@ -59,11 +54,13 @@ final class WindowExchange {
 
     private void exchange(@Nullable Window own) {
         byte[] ownHandle = own == null ? Bytes.NONE : own.handle().toByteArray();
+        steps.expect(Steps.MAX_BYTES);
+        steps.write(0, ownHandle, 0, ownHandle.length);
         agree(Signature.ALLOCATE_WINDOWS, ownHandle.length, "allocate its window");
         for (int rank = 0; rank < endpoint.size; rank++) {
             boolean mine = rank == endpoint.rank;
-            byte[] handle = mine ? ownHandle : new byte[(int) endpoint.barrier.valueOf(rank)];
-            collectives.spread(rank, handle, 0, handle.length);
+            byte[] handle = new byte[(int) steps.valueOf(rank)];
+            steps.read(rank, 0, handle, 0, handle.length);
             try {
                 opened.add(
                         mine
@@ -78,13 +75,15 @@ final class WindowExchange {
     }
 
     private void agree(long signature, int handleBytes, String step) {
-        collectives.meet(signature, failure == null ? handleBytes : FAILED);
+        steps.meet(signature, failure == null ? handleBytes : FAILED);
         if (failure != null) {
+            steps.failTogether();
             throw failure;
         }
         for (int rank = 0; rank < endpoint.size; rank++) {
-            long value = endpoint.barrier.valueOf(rank);
-            if (value < 0 || value > MAX_HANDLE_BYTES) {
+            long value = steps.valueOf(rank);
+            if (value < 0 || value > Steps.MAX_BYTES) {
+                steps.failTogether();
                 throw new MailboxException("rank " + rank + " could not " + step + "; its own error says why");
             }
         }

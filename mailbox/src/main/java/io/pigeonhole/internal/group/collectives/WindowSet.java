@@ -2,6 +2,7 @@ package io.pigeonhole.internal.group.collectives;
 
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.files.MappedFile;
+import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ import java.util.RandomAccess;
 
 /** The windows of one allocation, by rank, with what freeing them needs to know. */
 final class WindowSet extends AbstractList<Window> implements RandomAccess {
-    final Collectives owner;
+    final Endpoint owner;
 
     /** How many allocations succeeded before this one, which is the same on every rank. */
     final int serial;
@@ -19,7 +20,7 @@ final class WindowSet extends AbstractList<Window> implements RandomAccess {
     private final Path ownFile;
     private final List<Window> windows;
 
-    WindowSet(Collectives owner, int serial, Path ownFile, List<Window> windows) {
+    WindowSet(Endpoint owner, int serial, Path ownFile, List<Window> windows) {
         this.owner = owner;
         this.serial = serial;
         this.ownFile = ownFile;

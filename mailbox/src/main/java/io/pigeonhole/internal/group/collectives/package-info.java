@@ -1,4 +1,4 @@
-/** Broadcast, reduction and the exchange of windows, built from barriers, sends and receives. */
+/** The calls that every rank makes together, built from barriers and copies through shared memory. */
 @NullMarked
 package io.pigeonhole.internal.group.collectives;
 

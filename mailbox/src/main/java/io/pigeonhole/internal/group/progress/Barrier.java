@@ -1,149 +1,212 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
-import io.pigeonhole.internal.group.transport.Envelope;
-import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Peer;
+import io.pigeonhole.layout.CollectiveMemory;
+import io.pigeonhole.layout.Region;
+import io.pigeonhole.protocol.group.Arrivals;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts each rank's arrivals. Every rank tells every other directly, so one that has arrived holds nobody up while it
+ * A barrier on shared words. Every rank reads every other's word, so one that has arrived holds nobody up while it
  * computes, and a wait knows exactly whom it depends on. As a condition, it holds once the wait is over, for good or ill.
  */
-public final class Barrier implements BooleanSupplier {
-    private final int self;
+public final class Barrier implements SharedCondition {
+    /** Ranks that arrive together meet within this many looks, which are quicker for leaving the mailboxes alone. */
+    private static final int QUICK_LOOKS = 64;
+
+    private final Endpoint endpoint;
     private final Peer[] peers;
-    private final Outbox outbox;
-    private final long[] arrivals;
-
-    /** Two places for each rank, as another can be one arrival ahead of this one and no more. */
-    private final long[] signatures;
-
-    private final long[] values;
+    private final CollectiveMemory memory;
+    private final Arrivals arrivals;
+    private long framesBefore;
     private boolean pending;
 
-    Barrier(int self, Peer[] peers, Outbox outbox) {
-        this.self = self;
+    Barrier(Endpoint endpoint, Peer[] peers, CollectiveMemory memory) {
+        this.endpoint = endpoint;
         this.peers = peers;
-        this.outbox = outbox;
-        this.arrivals = new long[peers.length];
-        this.signatures = new long[2 * peers.length];
-        this.values = new long[2 * peers.length];
+        this.memory = memory;
+        this.arrivals = new Arrivals(memory, endpoint.rank);
     }
 
     public boolean isPending() {
         return pending;
     }
 
-    public void arrive(long signature, long value) {
+    /** Precedes an arrival, and any write to the staging: until the last barrier is passed, others may be reading it. */
+    public void checkMayArrive() {
         if (pending) {
             throw new IllegalStateException("this rank has arrived at a barrier; call awaitBarrier() first");
         }
-        checkNextIsPossible();
-        for (int rank = 0; rank < peers.length && outbox.hasBacklog(); rank++) {
-            outbox.reserveSignals(rank);
-        }
-        for (int rank = 0; rank < peers.length; rank++) {
-            if (rank != self) {
-                outbox.signal(rank, Envelope.ARRIVE, signature, value);
-            }
-        }
-        record(self, signature, value);
-        pending = true;
+        checkNobodyLost(1);
     }
 
-    /** Returns false for an arrival that cannot be right. */
-    boolean onArrive(Peer peer, long signature, long value) {
-        if (peer.rank == self || arrivals[peer.rank] > arrivals[self]) {
+    /** Arrives, and leaves the wait for later. */
+    public void arrive(long signature, long value) {
+        publish(signature, value);
+        wakeSleepers();
+    }
+
+    /** Arrives and waits. The fence before a wake-up stalls the core, so it is put off until the others are seen. */
+    public void pass(long signature, long value) {
+        publish(signature, value);
+        int looks = endpoint.progress.isWorthLooking() ? QUICK_LOOKS : 0;
+        while (looks-- > 0 && !arrivals.haveAllArrived()) {
+            Thread.onSpinWait();
+        }
+        wakeSleepers();
+        await(Progress.FOREVER);
+    }
+
+    /** Returns false when the time is up. Otherwise it passes, and throws unless all arrived by the same call. */
+    public boolean await(long timeoutNanos) {
+        checkPending();
+        endpoint.progress.onBarrier();
+        if (!arrivals.haveAllArrived() && !endpoint.await(this, timeoutNanos)) {
             return false;
         }
-        record(peer.rank, signature, value);
+        depart();
         return true;
+    }
+
+    /** As {@link #await}, with one round of progress in place of the wait. */
+    public boolean test() {
+        checkPending();
+        if (!arrivals.haveAllArrived()) {
+            endpoint.progress.poke();
+            endpoint.checkOpen(); // a callback may have closed the group
+        }
+        return getAsBoolean() && await(0);
     }
 
     @Override
     public boolean getAsBoolean() {
-        boolean everybody = true;
-        for (Peer peer : peers) {
-            if (arrivals[peer.rank] < arrivals[self]) {
-                if (peer.lost) {
-                    return true;
-                }
-                everybody = false;
-            }
-        }
-        return everybody && !outbox.hasUnsentSignals();
+        return arrivals.haveAllArrived() || lostAndMissing(0) != null;
     }
 
-    /** Follows the wait, and throws unless every rank arrived by the same call. */
-    void depart() {
-        pending = false;
-        checkNobodyLostBefore(arrivals[self]);
-        for (int rank = 0; rank < peers.length; rank++) {
-            if (signatures[place(rank)] != signatures[place(self)]) {
-                throw mismatch(rank);
-            }
-        }
-    }
-
-    private MailboxException mismatch(int rank) {
-        for (int other = 0; other < peers.length; other++) {
-            if (signatures[place(other)] == Signature.REFUSED) {
-                return new MailboxException("rank " + other
-                        + " could not begin this collective call, so no rank made it; its own error says why");
-            }
-        }
-        return new MailboxException("rank " + self + " called " + Signature.describe(signatures[place(self)])
-                + " while rank " + rank + " called " + Signature.describe(signatures[place(rank)])
-                + "; every rank must make the same collective calls in the same order");
+    @Override
+    public void announceSleep() {
+        arrivals.announceSleep();
     }
 
     /** Whether a lost rank will be missing from the next barrier, and so from all later ones. */
     public boolean isNextDoomed() {
-        return lostBefore(arrivals[self] + 1) != null;
-    }
-
-    void checkNextIsPossible() {
-        checkNobodyLostBefore(arrivals[self] + 1);
-    }
-
-    List<Integer> missing() {
-        return IntStream.range(0, peers.length)
-                .filter(rank -> arrivals[rank] < arrivals[self])
-                .boxed()
-                .toList();
+        return lostAndMissing(1) != null;
     }
 
     /** What a rank brought to the barrier that this one passed last. */
     public long valueOf(int rank) {
-        return values[place(rank)];
+        return arrivals.valueOf(rank);
     }
 
-    private void record(int rank, long signature, long value) {
-        int place = 2 * rank + (int) (++arrivals[rank] & 1);
-        signatures[place] = signature;
-        values[place] = value;
+    /** Holds the buffers of {@link #nextStaging} and {@link #stagingOf}. */
+    public Region staging() {
+        return memory.region;
     }
 
-    private int place(int rank) {
-        return 2 * rank + (int) (arrivals[self] & 1);
+    /** The offset at which this rank writes for the next barrier. */
+    public int nextStaging() {
+        return arrivals.nextStaging();
     }
 
-    private void checkNobodyLostBefore(long arrival) {
-        Peer blamed = lostBefore(arrival);
-        if (blamed != null) {
-            throw blamed.loss();
+    /** The offset of what a rank wrote for the barrier that this one passed last. */
+    public int stagingOf(int rank) {
+        return arrivals.stagingOf(rank);
+    }
+
+    List<Integer> missing() {
+        return IntStream.range(0, peers.length)
+                .filter(rank -> !arrivals.hasArrived(rank, 0))
+                .boxed()
+                .toList();
+    }
+
+    private void publish(long signature, long value) {
+        long frames = 0;
+        for (Peer peer : peers) {
+            frames += peer.joined.framesSent;
+        }
+        arrivals.arrive(signature, value, frames != framesBefore);
+        framesBefore = frames;
+        pending = true;
+    }
+
+    private void wakeSleepers() {
+        if (arrivals.owesWakeUp()) {
+            for (int first = 0; first < peers.length; first += Long.SIZE) {
+                for (long bits = memory.takeSleepers(first); bits != 0; bits &= bits - 1) {
+                    int rank = first + Long.numberOfTrailingZeros(bits);
+                    if (rank < peers.length && rank != endpoint.rank) {
+                        endpoint.wake(rank);
+                    }
+                }
+            }
         }
     }
 
-    /** A rank that left may have done so because another died, so the dead are named first. */
-    private @Nullable Peer lostBefore(long arrival) {
+    private void depart() {
+        arrivals.withdrawSleep();
+        boolean complete = arrivals.haveAllArrived();
+        if (arrivals.hasAnySent()) {
+            endpoint.progress.drain(); // first, so that the barrier can be awaited again if this throws
+        }
+        pending = false;
+        if (!complete) {
+            checkNobodyLost(0);
+            throw new MailboxException("the group's shared memory is damaged; start all ranks again");
+        }
+        if (!arrivals.doSignaturesAgree()) {
+            throw mismatch();
+        }
+    }
+
+    private void checkPending() {
+        if (!pending) {
+            throw new IllegalStateException("this rank has not arrived at a barrier; call arrive() first");
+        }
+    }
+
+    private MailboxException mismatch() {
+        long own = arrivals.signatureOf(endpoint.rank);
+        int differing = 0;
+        for (int rank = peers.length - 1; rank >= 0; rank--) {
+            differing = arrivals.signatureOf(rank) == own ? differing : rank;
+        }
+        for (int rank = 0; rank < peers.length; rank++) {
+            if (arrivals.signatureOf(rank) == Signature.REFUSED) {
+                return new MailboxException("rank " + rank
+                        + " could not begin this collective call, so no rank made it; its own error says why");
+            }
+        }
+        return new MailboxException("rank " + endpoint.rank + " called " + Signature.describe(own) + " while rank "
+                + differing + " called " + Signature.describe(arrivals.signatureOf(differing))
+                + "; every rank must make the same collective calls in the same order");
+    }
+
+    private void checkNobodyLost(int ahead) {
+        Peer blamed = lostAndMissing(ahead);
+        if (blamed != null) {
+            endpoint.progress.enter(); // it may be the background thread that found out
+            try {
+                throw blamed.loss();
+            } finally {
+                endpoint.progress.exit();
+            }
+        }
+    }
+
+    /**
+     * A lost rank that is missing from the last barrier or, if {@code ahead} is 1, from the next. A rank that left may
+     * have done so because another died, so the dead are named first.
+     */
+    private @Nullable Peer lostAndMissing(int ahead) {
         Peer blamed = null;
         for (Peer peer : peers) {
-            if (peer.lost && arrivals[peer.rank] < arrival && (blamed == null || blamed.fate == Peer.Fate.LEFT)) {
+            if (peer.lost
+                    && (blamed == null || blamed.fate == Peer.Fate.LEFT)
+                    && !arrivals.hasArrived(peer.rank, ahead)) {
                 blamed = peer;
             }
         }
