@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -33,6 +34,9 @@ class BadArgumentsTest {
 
     static Stream<Mistake> mistakes() {
         ByteBuffer readOnly = ByteBuffer.allocate(8).asReadOnlyBuffer();
+        int[] array = new int[3];
+        int[] huge = {Integer.MAX_VALUE, Integer.MAX_VALUE, 2};
+        Reducer<int[]> ofInts = (result, next, count) -> {};
         return Stream.of(
                 new Mistake("root", ILLEGAL, (g, bad) -> g.broadcast(bad ? 3 : 0, new byte[8], 0, 8)),
                 new Mistake("null array", NULL, (g, bad) -> g.broadcast(1, bad ? null : new byte[8], 0, 8)),
@@ -47,7 +51,29 @@ class BadArgumentsTest {
                 new Mistake("double", NULL, (g, bad) -> g.allReduce(1.0, bad ? null : Reduction.SUM)),
                 new Mistake("longs", NULL, (g, bad) -> g.allReduce(new long[2], bad ? null : Reduction.SUM)),
                 new Mistake("null longs", NULL, (g, bad) -> g.allReduce(bad ? null : new long[2], Reduction.MIN)),
-                new Mistake("null doubles", NULL, (g, bad) -> g.allReduce(bad ? null : new double[2], Reduction.MAX)));
+                new Mistake("null doubles", NULL, (g, bad) -> g.allReduce(bad ? null : new double[2], Reduction.MAX)),
+                new Mistake("null elements", NULL, (g, bad) -> g.broadcast(0, bad ? null : ints(1))),
+                new Mistake("gather's root", ILLEGAL, (g, bad) -> g.gather(bad ? -1 : 0, ints(1), ints(3))),
+                new Mistake("no receive", NULL, (g, bad) -> g.gather(1, ints(1), null)),
+                new Mistake("no counts", NULL, (g, bad) -> g.scatter(1, ints(3), null, ints(1))),
+                new Mistake("short send", ILLEGAL, (g, bad) -> g.scatter(1, ints(2), ints(1))),
+                new Mistake("unequal shares", ILLEGAL, (g, bad) -> g.allToAll(ints(bad ? 4 : 3), ints(3))),
+                new Mistake("two types", ILLEGAL, (g, bad) -> g.allGather(ints(1), bad ? floats(3) : ints(3))),
+                new Mistake("few counts", ILLEGAL, (g, bad) -> g.allGather(ints(0), ints(0), new int[bad ? 2 : 3])),
+                new Mistake("negative count", ILLEGAL, (g, bad) -> g.gather(1, ints(0), ints(3), new int[] {1, -1, 0})),
+                new Mistake("huge counts", ILLEGAL, (g, bad) -> g.gather(1, ints(0), ints(3), huge)),
+                new Mistake("overlap", ILLEGAL, (g, bad) -> g.allGather(bad ? Elements.of(array, 0, 1) : ints(1), bad ? Elements.of(array) : ints(3))),
+                new Mistake("real bits", ILLEGAL, (g, bad) -> g.scan(bad ? floats(1) : ints(1), Reduction.XOR)),
+                new Mistake("half a pair", ILLEGAL, (g, bad) -> g.reduce(0, ints(bad ? 3 : 2), Reduction.MIN_LOCATION)),
+                new Mistake("reducer's type", ClassCastException.class, (g, bad) -> g.allReduce(bad ? floats(1) : ints(1), ofInts)));
+    }
+
+    private static Elements ints(int count) {
+        return Elements.of(new int[count]);
+    }
+
+    private static Elements floats(int count) {
+        return Elements.of(new float[count]);
     }
 
     @ParameterizedTest

@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Signature;
-import io.pigeonhole.internal.group.transport.Envelope;
+import io.pigeonhole.layout.ElementType;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.window.Window;
 import java.nio.file.Files;
@@ -151,15 +151,15 @@ class CollectivesTest {
     }
 
     @Test
-    void aRankThatDiesHalfwayThroughArrivingLeavesNobodyWaitingForTheRoot() {
+    void aRankThatDiesHalfwayThroughABroadcastLeavesNobodyWaitingForTheRoot() {
         Endpoint dying = ranks.get(2).endpoint;
-        dying.outbox.signal(0, Envelope.ARRIVE, Signature.of(Signature.BROADCAST, 1, 1), 0);
+        dying.barrier.arrive(Signature.of(Signature.BROADCAST, 1, ElementType.BYTE, 100_000), 0);
         dying.resources.close();
         ranks.forget(2);
         ranks.each(group -> {
             assertEquals(
                     2,
-                    assertThrows(RankLostException.class, () -> group.broadcast(1, new byte[1], 0, 1))
+                    assertThrows(RankLostException.class, () -> group.broadcast(1, new byte[100_000], 0, 100_000))
                             .rank());
             group.send(1 - group.rank(), 0, new byte[0], 0, 0);
             group.receive(1 - group.rank(), 0, new byte[0], 0, 0);

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.group.progress.Signature;
+import io.pigeonhole.layout.ElementType;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
@@ -50,7 +51,7 @@ class MishapsTest extends PairFixture {
         for (int tag = 0; tag < 100; tag++) {
             alice.send(1, tag, NOTHING, 0, 0);
         }
-        alice.endpoint.barrier.arrive(Signature.of(Signature.REDUCE_LONG, Reduction.SUM, 1), 1);
+        alice.endpoint.barrier.arrive(Signature.of(Signature.ALL_REDUCE, 0, ElementType.LONG, Reduction.SUM, 1, 1), 1);
         assertEquals(3, bob.allReduce(2L, Reduction.SUM));
         assertTrue(bob.request().startReceive(0, 99, NOTHING, 0, 0).isDone());
     }
