@@ -36,7 +36,7 @@ public final class Mailbox implements AutoCloseable {
 
     private Mailbox(MailboxFiles files) {
         this.files = files;
-        this.guards = new CloseGuards("the mailbox " + files, files.locks);
+        this.guards = files.guards;
     }
 
     /**
@@ -72,7 +72,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxException if a stated option differs from the mailbox's, or the directory holds something else
      */
     public static Mailbox open(Path directory, MailboxOptions options) {
-        return of(new MailboxDirectory(directory).open(options.stated));
+        return new Mailbox(new MailboxDirectory(directory).open(options.stated));
     }
 
     /**
@@ -97,7 +97,7 @@ public final class Mailbox implements AutoCloseable {
      *     something else, or its files cannot be used
      */
     public static Mailbox openExisting(Path directory) {
-        return of(new MailboxDirectory(directory).openExisting());
+        return new Mailbox(new MailboxDirectory(directory).openExisting());
     }
 
     /**
@@ -153,7 +153,7 @@ public final class Mailbox implements AutoCloseable {
      * @throws MailboxBusyException if no slot is free
      */
     public Sender sender() {
-        return join("");
+        return Objects.requireNonNull(tryJoin(""));
     }
 
     /**
@@ -169,7 +169,38 @@ public final class Mailbox implements AutoCloseable {
      */
     public Sender sender(String name) {
         Names.checkPeerName("sender", name);
-        return join(name);
+        Sender sender = tryJoin(name);
+        if (sender == null) {
+            throw new MailboxBusyException(
+                    Reason.SENDER_NAME_TAKEN,
+                    "a live sender is already named '" + name + "' in " + files,
+                    "close it and any claim of its, use another name, or stand by with sender(name, Duration)");
+        }
+        return sender;
+    }
+
+    /**
+     * Stands by until no live sender has the name, and then goes on behind that sender's unread messages. Use it when a
+     * new process takes over from one that is still shutting down.
+     *
+     * @param name what the receiver sees as {@link Message#senderName}
+     * @param timeout how long to wait for the name
+     * @return the sender, for one thread at a time
+     * @throws IllegalArgumentException if the name is empty, too long or not valid Unicode
+     * @throws MailboxTimeoutException if the other sender stays alive
+     * @throws MailboxBusyException if the name is free, but no slot is
+     * @throws MailboxException if the thread is interrupted, the files are gone, or the file system has no room
+     * @throws IllegalStateException if this object is closed
+     */
+    public Sender sender(String name, Duration timeout) {
+        Names.checkPeerName("sender", name);
+        try (Standby standby = Standby.forName(files, name, timeout)) {
+            Sender sender;
+            while ((sender = tryJoin(name)) == null) {
+                standby.awaitName("sender");
+            }
+            return sender;
+        }
     }
 
     /**
@@ -196,10 +227,7 @@ public final class Mailbox implements AutoCloseable {
     public Receiver receiver(ReceiverOptions options) {
         Receiver receiver = tryReceive(options);
         if (receiver == null) {
-            throw new MailboxBusyException(
-                    Reason.RECEIVER_ATTACHED,
-                    occupied() + ", and the limit is one",
-                    "close it, or stand by with receiver(Duration)");
+            throw files.occupied(Reason.RECEIVER_ATTACHED, "receiver", files.signals.receiverPid());
         }
         return receiver;
     }
@@ -229,13 +257,11 @@ public final class Mailbox implements AutoCloseable {
      */
     public Receiver receiver(ReceiverOptions options, Duration timeout) {
         try (Standby standby = Standby.forOwner(files, timeout)) {
-            do {
-                Receiver receiver = tryReceive(options);
-                if (receiver != null) {
-                    return receiver;
-                }
-            } while (standby.pause());
-            throw new MailboxTimeoutException(occupied() + " after " + standby);
+            Receiver receiver;
+            while ((receiver = tryReceive(options)) == null) {
+                standby.awaitOwner("receiver", files.signals.receiverPid());
+            }
+            return receiver;
         }
     }
 
@@ -271,19 +297,13 @@ public final class Mailbox implements AutoCloseable {
         return files.toString();
     }
 
-    private static Mailbox of(MailboxFiles files) {
-        try {
-            return new Mailbox(files);
-        } catch (OutOfMemoryError e) {
-            files.locks.close();
-            throw e;
-        }
-    }
-
-    private Sender join(String name) {
+    private @Nullable Sender tryJoin(String name) {
         synchronized (guards) {
             guards.checkOpen();
-            SenderAttachment attachment = new SlotChooser(files, name).take();
+            SenderAttachment attachment = new SlotChooser(files, name).tryTake();
+            if (attachment == null) {
+                return null;
+            }
             try {
                 Sender sender = new Sender(attachment);
                 guards.add(sender.guard);
@@ -312,9 +332,5 @@ public final class Mailbox implements AutoCloseable {
                 throw e;
             }
         }
-    }
-
-    private String occupied() {
-        return files + " has a live receiver (pid " + files.signals.receiverPid() + ")";
     }
 }
