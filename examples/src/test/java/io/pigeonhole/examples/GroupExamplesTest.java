@@ -31,6 +31,11 @@ class GroupExamplesTest {
         assertEquals(List.of("workers took 100 tasks and found 78498 primes below 1000000"), run(MasterWorkers.class));
     }
 
+    @Test
+    void theSampleSortPassesItsOwnChecks() {
+        assertEquals(List.of("4 ranks sorted 1000000 keys, and checked them"), run(SampleSort.class));
+    }
+
     private static List<String> jacobiAlone(int side, int steps) {
         double[][] grid = new double[side + 2][side + 2];
         Arrays.fill(grid[0], 100);

@@ -54,6 +54,7 @@ final class Scenarios {
         }
         all.add(put());
         all.add(group());
+        all.add(collectives());
         all.add(new Alternation(
                 "barriers-8",
                 "Eight ranks on two CPUs pass 10,000 barriers, with no warm-up.",
@@ -144,6 +145,20 @@ final class Scenarios {
             lanes.addAll(lanes(work, SMALL, BATCH, PIGEONHOLE_GROUP, OPEN_MPI));
         }
         return new Alternation("group", "Two ranks and 32 B messages. The times are means over a slice.", lanes);
+    }
+
+    private static Scenario collectives() {
+        List<Lane> lanes = placementGauges();
+        for (Work work : List.of(Work.ALL_REDUCE, Work.BROADCAST, Work.ALL_TO_ALL)) {
+            for (int bytes : new int[] {Long.BYTES, 16 << 10, 1 << 20}) {
+                lanes.addAll(lanes(work, bytes, bytes == 1 << 20 ? 2 : BATCH, PIGEONHOLE_GROUP, OPEN_MPI));
+            }
+        }
+        return new Alternation(
+                "collectives",
+                "Two ranks and blocks of longs: a sum in place, a broadcast from each rank in turn, and an exchange of"
+                        + " one block for each rank. The times are means over a slice.",
+                lanes);
     }
 
     private static Scenario reaping() {

@@ -1,6 +1,6 @@
 /*
  * Open MPI's side of the comparison: mpi DIRECTORY CPU0 CPU1 LANE...
- * It speaks the protocol of Worker.java, and its loops mirror Lockstep.java and Puts.java.
+ * It speaks the protocol of Worker.java, and its loops mirror Lockstep.java, Collectives.java and Puts.java.
  */
 #define _GNU_SOURCE
 #include <mpi.h>
@@ -14,12 +14,12 @@
 #include <sys/un.h>
 #include <time.h>
 
-enum { LINE = 64, MAX_LANES = 8, TAG = 1 };
+enum { LINE = 64, MAX_LANES = 16, TAG = 1 };
 
 struct lane {
     char work[32];
     int bytes, batch;
-    int64_t *payload, *target;
+    int64_t *payload, *target, *sent, *received;
     int64_t sequence;
     MPI_Win window;
 };
@@ -81,6 +81,34 @@ static void barrier(struct lane *lane) {
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
+static void stamp(const struct lane *lane, int64_t *block, int64_t value) {
+    block[0] = block[lane->bytes / 8 - 1] = value;
+}
+
+static void check_stamp(const struct lane *lane, const int64_t *block, int64_t value) {
+    require(block[0] == value && block[lane->bytes / 8 - 1] == value, "a collective has a wrong result");
+}
+
+static void all_reduce(struct lane *lane) {
+    stamp(lane, lane->sent, ++lane->sequence);
+    MPI_Allreduce(MPI_IN_PLACE, lane->sent, lane->bytes / 8, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    check_stamp(lane, lane->sent, 2 * lane->sequence);
+}
+
+static void broadcast(struct lane *lane) {
+    int root = ++lane->sequence & 1;
+    if (rank == root) stamp(lane, lane->sent, lane->sequence);
+    MPI_Bcast(lane->sent, lane->bytes / 8, MPI_INT64_T, root, MPI_COMM_WORLD);
+    check_stamp(lane, lane->sent, lane->sequence);
+}
+
+static void all_to_all(struct lane *lane) {
+    int words = lane->bytes / 8, other = (1 - rank) * words;
+    stamp(lane, lane->sent + other, ++lane->sequence);
+    MPI_Alltoall(lane->sent, words, MPI_INT64_T, lane->received, words, MPI_INT64_T, MPI_COMM_WORLD);
+    check_stamp(lane, lane->received + other, lane->sequence);
+}
+
 static inline int64_t lockstep(struct lane *lane, int64_t deadline, void (*operation)(struct lane *)) {
     int64_t before = batches;
     do {
@@ -115,6 +143,9 @@ static void run(struct lane *lane, int64_t nanos, FILE *answers) {
     else if (does(lane, "MATCHED_ROUND_TRIP")) operations = lockstep(lane, deadline, round_trip);
     else if (does(lane, "SYNCHRONOUS_SEND")) operations = lockstep(lane, deadline, synchronous_send);
     else if (does(lane, "BARRIER")) operations = lockstep(lane, deadline, barrier);
+    else if (does(lane, "ALL_REDUCE")) operations = lockstep(lane, deadline, all_reduce);
+    else if (does(lane, "BROADCAST")) operations = lockstep(lane, deadline, broadcast);
+    else if (does(lane, "ALL_TO_ALL")) operations = lockstep(lane, deadline, all_to_all);
     else if (does(lane, "PUT")) operations = put_until(lane, deadline);
     else require(0, "a lane has unknown work");
     fprintf(answers, "%lld %lld 0 0 0\n", rank == 0 ? (long long) operations : 0, (long long) (now() - start));
@@ -126,10 +157,18 @@ static void run(struct lane *lane, int64_t nanos, FILE *answers) {
     }
 }
 
+/* Written, so that its pages are its own and not the kernel's one page of zeros. */
+static int64_t *two_blocks(int bytes) {
+    size_t size = (2 * bytes / LINE + 1) * LINE;
+    return memset(aligned_alloc(LINE, size), 1, size);
+}
+
 static void open_lane(struct lane *lane, const char *text) {
     require(sscanf(text, "%31[^-]-%*[^-]-%d-%d", lane->work, &lane->bytes, &lane->batch) == 3, "a lane is garbled");
     lane->payload = aligned_alloc(LINE, (lane->bytes / LINE + 1) * LINE);
     for (int at = 0; at < lane->bytes; at += 8) lane->payload[at / 8] = at;
+    lane->sent = two_blocks(lane->bytes);
+    lane->received = two_blocks(lane->bytes);
     MPI_Win_allocate(lane->batch * lane->bytes, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &lane->target, &lane->window);
     MPI_Win_lock_all(0, lane->window);
 }

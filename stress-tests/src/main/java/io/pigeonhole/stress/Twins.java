@@ -12,6 +12,7 @@ final class Twins {
             "EpochFirst",
             "HandledFirst",
             "LoadThenStore",
+            "NoArrivalFence",
             "NoIntent",
             "NoPublisherFence",
             "NoRecheck",

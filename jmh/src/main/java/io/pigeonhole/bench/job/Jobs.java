@@ -19,6 +19,7 @@ public final class Jobs {
     public static Job open(Lane lane, Site site) throws IOException {
         return switch (lane.work()) {
             case MATCHED_ROUND_TRIP, SYNCHRONOUS_SEND, BARRIER -> Groups.open(lane, site);
+            case ALL_REDUCE, BROADCAST, ALL_TO_ALL -> Collectives.open(lane, site);
             case REAP -> Reaping.open(site, lane.amount());
             case PUT -> Puts.open(lane, site);
             default -> overTransport(Transports.of(lane.peer()), lane, site);

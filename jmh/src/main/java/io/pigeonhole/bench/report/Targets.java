@@ -51,9 +51,15 @@ final class Targets {
                     new Rival("no subscriber", by(PIGEONHOLE_TOPIC)),
                     atMost(1.05)),
             new Target("Idle subscriber's CPU", "topic-idle", CPU, by(PIGEONHOLE_TOPIC_MAY_SLEEP), null, under(0.005)),
-            group("Group round trip", Work.MATCHED_ROUND_TRIP),
-            group("Synchronous send", Work.SYNCHRONOUS_SEND),
-            group("Two-rank barrier", Work.BARRIER),
+            group("Group round trip", Work.MATCHED_ROUND_TRIP, 0.8),
+            group("Synchronous send", Work.SYNCHRONOUS_SEND, 0.8),
+            group("Two-rank barrier", Work.BARRIER, 0.7),
+            collective(Work.ALL_REDUCE, 8, 0.8),
+            collective(Work.ALL_REDUCE, 1 << 20, 1),
+            collective(Work.BROADCAST, 8, 0.8),
+            collective(Work.BROADCAST, 1 << 20, 1),
+            collective(Work.ALL_TO_ALL, 8, 0.8),
+            collective(Work.ALL_TO_ALL, 1 << 20, 1),
             put(32, MEAN, OPEN_MPI, atMost(0.5)),
             put(1 << 20, RATE, PLAIN_COPY, atLeast(0.9)),
             new Target(
@@ -82,10 +88,17 @@ final class Targets {
 
     private Targets() {}
 
-    private static Target group(String label, Work work) {
+    private static Target group(String label, Work work, double ratio) {
         Predicate<Lane> doing = lane -> lane.work() == work;
         Rival mpi = new Rival(OPEN_MPI.label, doing.and(by(OPEN_MPI)));
-        return new Target(label, "group", MEAN, doing.and(by(PIGEONHOLE_GROUP)), mpi, atMost(0.8));
+        return new Target(label, "group", MEAN, doing.and(by(PIGEONHOLE_GROUP)), mpi, atMost(ratio));
+    }
+
+    private static Target collective(Work work, int bytes, double ratio) {
+        Predicate<Lane> doing = lane -> lane.work() == work && lane.bytes() == bytes;
+        Rival mpi = new Rival(OPEN_MPI.label, doing.and(by(OPEN_MPI)));
+        String label = Units.size(bytes) + " " + work.label;
+        return new Target(label, "collectives", MEAN, doing.and(by(PIGEONHOLE_GROUP)), mpi, atMost(ratio));
     }
 
     private static Target put(int bytes, Metric metric, Peer peer, Bound bound) {

@@ -68,7 +68,8 @@ public enum Peer {
     OPEN_MPI(
             "Open MPI",
             "`pml ob1`, `btl self,vader`, `osc sm`; `mpicc -O2`; pinned to the same cores. `MPI_Send` and `MPI_Recv`,"
-                    + " `MPI_Ssend`, `MPI_Barrier`; `MPI_Put` and `MPI_Win_flush` under `MPI_Win_lock_all`."),
+                    + " `MPI_Ssend`, `MPI_Barrier`, `MPI_Allreduce`, `MPI_Bcast`, `MPI_Alltoall`;"
+                    + " `MPI_Put` and `MPI_Win_flush` under `MPI_Win_lock_all`."),
     PLAIN_COPY("Plain copy", "`ByteBuffer.put` from the same source to a mapped file."),
     EMPTY_MAIN("Empty main", "The same JVM and class path, printing one byte.");
 

@@ -13,6 +13,9 @@ public enum Work {
     MATCHED_ROUND_TRIP("matched round trip"),
     SYNCHRONOUS_SEND("synchronous send"),
     BARRIER("barrier"),
+    ALL_REDUCE("allReduce"),
+    BROADCAST("broadcast"),
+    ALL_TO_ALL("allToAll"),
     PUT("put"),
     REAP("reap"),
     START("start");
