@@ -46,6 +46,9 @@ public record Baseline(String label, String classPath) {
         if (lane.peer().name().startsWith(Peer.PIGEONHOLE_CALL.name())) {
             return has("io.pigeonhole.call.Service");
         }
+        if (List.of(Work.ALL_REDUCE, Work.BROADCAST, Work.ALL_TO_ALL).contains(lane.work())) {
+            return lane.peer().isOurs() && has("io.pigeonhole.group.Reducer");
+        }
         return lane.peer().isOurs() && (lane.peer() != Peer.PIGEONHOLE_BATCHES || has("io.pigeonhole.Batch"));
     }
 

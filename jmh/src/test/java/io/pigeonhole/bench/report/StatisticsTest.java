@@ -69,7 +69,7 @@ class StatisticsTest {
         add(result, Work.BARRIER, Peer.OPEN_MPI, 300, 100, 300);
         add(result, Work.LINE, Peer.OPEN_MPI, 540, 170, 540);
         assertEquals(
-                List.of("90 ns", "Open MPI", "100 ns", "0.90 (0.90 to 0.90), n=1", "at most 0.8", "**missed**"),
+                List.of("90 ns", "Open MPI", "100 ns", "0.90 (0.90 to 0.90), n=1", "at most 0.7", "**missed**"),
                 row(result, "Two-rank barrier"));
     }
 
