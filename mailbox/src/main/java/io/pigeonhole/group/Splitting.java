@@ -1,9 +1,11 @@
 package io.pigeonhole.group;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.internal.group.membership.CollectiveFile;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.transport.Envelope;
 import java.util.Arrays;
+import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +24,11 @@ final class Splitting {
             throw new MailboxException("the ranks have split their groups " + Envelope.MAX_CONTEXT
                     + " times, which is the limit; keep split groups and use them again");
         }
+        int[] members = color < 0 ? new int[0] : members(choices, color);
+        CollectiveFile file = shareFile(parent, (int) context, members);
         Endpoint child = null;
         try {
-            child = color < 0 ? null : parent.endpoint.split((int) context, members(choices, color));
+            child = file == null ? null : parent.endpoint.split((int) context, members, file);
         } catch (Error e) {
             parent.endpoint.abandon(e); // the others cannot know of it
             throw e;
@@ -35,6 +39,37 @@ final class Splitting {
         } catch (RuntimeException | Error e) {
             if (child != null) {
                 child.abandon(e);
+            }
+            throw e;
+        }
+    }
+
+    /** Each new group's first member creates its file, and then the others open it. A failure fails every rank. */
+    private static @Nullable CollectiveFile shareFile(Group parent, int context, int[] members) {
+        CollectiveFile file = null;
+        try {
+            for (int turn = 0; turn < 2; turn++) {
+                RuntimeException failure = null;
+                try {
+                    if (members.length > 0 && (members[0] == parent.rank()) == (turn == 0)) {
+                        file = parent.endpoint.collectiveFile(context, members);
+                    }
+                } catch (RuntimeException e) {
+                    failure = e;
+                }
+                long failed = parent.allReduce(failure == null ? -1 : parent.rank(), Reduction.MAX);
+                if (failure != null) {
+                    throw failure;
+                } else if (failed >= 0) {
+                    throw new MailboxException(
+                            "rank " + failed + " could not split, so no rank did; its own error says why");
+                }
+            }
+            return file;
+        } catch (RuntimeException | Error e) {
+            CloseHelper.quietClose(file);
+            if (e instanceof Error) {
+                parent.endpoint.abandon(e); // the others cannot know of it
             }
             throw e;
         }

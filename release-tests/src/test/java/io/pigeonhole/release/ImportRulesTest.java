@@ -127,7 +127,7 @@ class ImportRulesTest {
                 .whereLayer("window")
                 .mayOnlyAccessLayers(coreAnd("window internals"))
                 .whereLayer("group")
-                .mayOnlyAccessLayers(coreAnd("window", "mailbox"))
+                .mayOnlyAccessLayers(coreAnd("window", "mailbox", "protocol"))
                 .whereLayer("adapters")
                 .mayOnlyAccessLayers("mailbox", "topic", "errors", "layout")
                 .whereLayer("monitor")

@@ -1,7 +1,6 @@
 package io.pigeonhole.internal.group.matching;
 
 import io.pigeonhole.group.Group;
-import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
 import java.util.Comparator;
 import java.util.List;
@@ -45,11 +44,11 @@ final class PostedReceives {
     @Nullable
     Operation find(int source, int tag, boolean high) {
         Operation receive = exact.isEmpty() ? null : exact.first(source, tag);
-        if (!wild.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
+        if (!wild.isEmpty()) {
             receive = older(receive, oldestWild(wild, source, tag));
         }
         Index<Operation> onePriority = high ? highOnly : normalOnly;
-        if (!onePriority.isEmpty() && tag != Envelope.COLLECTIVE_TAG) {
+        if (!onePriority.isEmpty()) {
             receive = older(receive, older(onePriority.first(source, tag), oldestWild(onePriority, source, tag)));
         }
         if (receive == null && newest != null && accepts(newest, source, tag) && newest.reception.takes(high)) {
@@ -91,6 +90,6 @@ final class PostedReceives {
 
     private static boolean accepts(Operation receive, int source, int tag) {
         return (receive.rank == source || receive.rank == Group.ANY_SOURCE)
-                && (receive.tag == tag || (receive.tag == Group.ANY_TAG && tag != Envelope.COLLECTIVE_TAG));
+                && (receive.tag == tag || receive.tag == Group.ANY_TAG);
     }
 }

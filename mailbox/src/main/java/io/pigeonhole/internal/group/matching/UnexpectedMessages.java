@@ -2,7 +2,6 @@ package io.pigeonhole.internal.group.matching;
 
 import io.pigeonhole.group.Group;
 import io.pigeonhole.internal.group.transport.Arrival;
-import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +19,9 @@ final class UnexpectedMessages {
         Index<Arrival> index = arrival.high ? high : normal;
         try {
             index.add(arrival.source, arrival.tag, arrival.byBoth);
-            if (arrival.tag != Envelope.COLLECTIVE_TAG) {
-                index.add(arrival.source, Group.ANY_TAG, arrival.bySource);
-                index.add(Group.ANY_SOURCE, arrival.tag, arrival.byTag);
-                index.add(Group.ANY_SOURCE, Group.ANY_TAG, arrival.byNeither);
-            }
+            index.add(arrival.source, Group.ANY_TAG, arrival.bySource);
+            index.add(Group.ANY_SOURCE, arrival.tag, arrival.byTag);
+            index.add(Group.ANY_SOURCE, Group.ANY_TAG, arrival.byNeither);
         } catch (OutOfMemoryError e) {
             remove(arrival);
             throw e;

@@ -28,12 +28,17 @@ public final class RankResources implements AutoCloseable {
     public final Side high;
     public final Side normal;
 
+    /** By rank, as each is connected. */
+    private final Member[] members;
+
     /** Closed last to first, so the senders are gone before the receivers, by which others judge this rank alive. */
     private final List<AutoCloseable> held = new ArrayList<>();
 
     public RankResources(Path path, Member self) throws IOException {
         this.rank = self.rank();
         this.size = self.size();
+        this.members = new Member[size];
+        members[rank] = self;
         this.name = "rank " + rank + " of the group in " + path;
         try {
             this.directory = hold(GroupDirectory.enter(path, self));
@@ -49,6 +54,7 @@ public final class RankResources implements AutoCloseable {
 
     /** Takes a slot in both of a member's mailboxes, and says hello in each. */
     void connect(Member member) {
+        members[member.rank()] = member;
         for (Side side : List.of(normal, high)) {
             Sender sender = open(member, side.high).sender("rank " + rank);
             side.senders[member.rank()] = sender;
@@ -58,6 +64,11 @@ public final class RankResources implements AutoCloseable {
                     .putLong(Envelope.HELLO_NONCE, directory.self.nonce())
                     .commit(Envelope.HELLO_BYTES);
         }
+    }
+
+    /** Names a file of this rank, or of one that it has connected to. */
+    public Path fileOf(int other, String suffix) {
+        return directory.file(members[other], suffix);
     }
 
     /** Follows a {@link #connect} to every rank. */

@@ -7,6 +7,8 @@ import io.pigeonhole.group.RankLostException;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,8 +34,26 @@ public final class Rendezvous {
         this.members = Arrays.asList(new Member[resources.size]);
     }
 
-    /** Returns once every rank has said hello. */
-    public void findRanks(long timeoutNanos) throws IOException {
+    /** Returns once every rank has said hello. Rank 0 has made the file of the collectives before it says so. */
+    public CollectiveFile meet(long timeoutNanos) throws IOException {
+        if (resources.rank == 0) {
+            CollectiveFile file = resources.hold(CollectiveFile.create(collectivePath(), resources.size));
+            findRanks(timeoutNanos);
+            return file;
+        }
+        findRanks(timeoutNanos);
+        try {
+            return resources.hold(CollectiveFile.open(collectivePath(), resources.size));
+        } catch (NoSuchFileException e) {
+            throw quitter(0);
+        }
+    }
+
+    private Path collectivePath() {
+        return resources.fileOf(0, CollectiveFile.SUFFIX);
+    }
+
+    private void findRanks(long timeoutNanos) throws IOException {
         backoff.begin(timeoutNanos);
         for (List<Integer> missing = findMissing(); !missing.isEmpty(); missing = findMissing()) {
             if (!backoff.retry()) {

@@ -20,7 +20,6 @@ final class Context {
     final Completions completions;
     final Outbox outbox;
     final Inbox inbox;
-    final Barrier barrier;
 
     /** By rank in the joined group; null for those that are not in this one. */
     private final @Nullable Peer[] byJoinedRank;
@@ -34,7 +33,6 @@ final class Context {
         this.completions = completions;
         this.outbox = new Outbox(rank, peers, completions, limits.sendTokens());
         this.inbox = new Inbox(peers, outbox, completions, limits.unexpectedBytes());
-        this.barrier = new Barrier(rank, peers, outbox);
         this.byJoinedRank = new Peer[joinedSize];
         for (Peer peer : peers) {
             byJoinedRank[peer.joined.rank] = peer;
@@ -83,7 +81,6 @@ final class Context {
             case Envelope.ACCEPT -> outbox.onAccept(peer, first);
             case Envelope.ACK -> outbox.onAck(peer, first);
             case Envelope.CREDIT -> outbox.onCredit(peer, first, second);
-            case Envelope.ARRIVE -> barrier.onArrive(peer, first, second);
             case Envelope.WAKE -> true;
             default -> false;
         };

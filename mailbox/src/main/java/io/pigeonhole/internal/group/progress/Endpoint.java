@@ -1,18 +1,17 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Group;
+import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.matching.Inbox;
-import io.pigeonhole.internal.group.membership.GroupDirectory;
+import io.pigeonhole.internal.group.membership.CollectiveFile;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Completions;
-import io.pigeonhole.internal.group.transport.Delivery;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.group.transport.Outbox;
-import io.pigeonhole.internal.group.transport.Outcome;
-import io.pigeonhole.internal.group.transport.Reception;
 import io.pigeonhole.window.Window;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,20 +49,20 @@ public final class Endpoint {
     /** The open split groups of this engine. */
     private final List<Endpoint> splits;
 
-    Endpoint(RankResources resources, Limits limits) {
-        this(resources, new Progress(resources, limits), null, new ArrayList<>());
+    Endpoint(RankResources resources, Limits limits, CollectiveFile file) {
+        this(resources, new Progress(resources, limits), null, new ArrayList<>(), file);
     }
 
-    private Endpoint(RankResources resources, Progress progress, @Nullable Context split, List<Endpoint> splits) {
+    private Endpoint(RankResources resources, Progress progress, @Nullable Context split, List<Endpoint> splits, CollectiveFile file) {
         this.context = split == null ? progress.contexts.joined : split;
         this.rank = context.rank;
         this.size = context.peers.length;
         this.completions = context.completions;
         this.outbox = context.outbox;
-        this.barrier = context.barrier;
         this.progress = progress;
         this.resources = resources;
         this.splits = splits;
+        this.barrier = new Barrier(this, context.peers, file.memory);
         this.transfers = new Transfers(this, progress, context);
     }
 
@@ -72,16 +71,30 @@ public final class Endpoint {
         return progress.contexts.unusedId;
     }
 
+    /** Creates the file of a new group's collectives if this rank is its first member, and otherwise opens it. */
+    public CollectiveFile collectiveFile(int contextId, int[] members) {
+        Path path = resources.fileOf(context.peers[members[0]].joined.rank, suffixIn(contextId, CollectiveFile.SUFFIX));
+        try {
+            return members[0] == rank
+                    ? CollectiveFile.create(path, members.length)
+                    : CollectiveFile.open(path, members.length);
+        } catch (IOException e) {
+            throw Failures.cannot("share the split group's file", path, e);
+        }
+    }
+
     /**
      * This rank's end of a new group. No member may use it before all have made theirs.
      *
      * @param members ranks of this group, this one among them, in their new order
+     * @param file from {@link #collectiveFile}; it closes with the new group
      */
-    public Endpoint split(int contextId, int[] members) {
+    public Endpoint split(int contextId, int[] members, CollectiveFile file) {
         progress.enter();
         try {
             Context added = progress.contexts.add(context, contextId, members);
-            Endpoint endpoint = new Endpoint(resources, progress, added, splits);
+            Endpoint endpoint = new Endpoint(resources, progress, added, splits, file);
+            endpoint.hold(file);
             splits.add(endpoint);
             return endpoint;
         } finally {
@@ -94,8 +107,11 @@ public final class Endpoint {
      * it. It is removed, at the latest, with the joined group's files.
      */
     public Path file(String suffix) {
-        GroupDirectory directory = resources.directory;
-        return directory.file(directory.self, context.id == 0 ? suffix : "split-" + context.id + "." + suffix);
+        return resources.fileOf(resources.rank, suffixIn(context.id, suffix));
+    }
+
+    private static String suffixIn(int contextId, String suffix) {
+        return contextId == 0 ? suffix : "split-" + contextId + "." + suffix;
     }
 
     /** Closes a resource with this group. */
@@ -140,27 +156,6 @@ public final class Endpoint {
         } finally {
             progress.exit();
         }
-    }
-
-    public void send(int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        transfers.send(destination, tag, src, offset, length, mode);
-    }
-
-    /** Returns an outcome that may hold an error, and that the next blocking call overwrites. */
-    public Outcome receive(int source, int tag, Object dst, int offset, int capacity) {
-        return transfers.receive(source, tag, dst, offset, capacity, Reception.WHOLE);
-    }
-
-    public boolean awaitBarrier(long timeoutNanos) {
-        if (!barrier.isPending()) {
-            throw new IllegalStateException("this rank has not arrived at a barrier; call arrive() first");
-        }
-        if (!await(barrier, timeoutNanos)) {
-            return false;
-        }
-        progress.drain(); // first, so that the barrier can be awaited again if this throws
-        barrier.depart();
-        return true;
     }
 
     public void checkRank(String role, int other) {

@@ -21,6 +21,7 @@ public final class Progress {
     private static final long SPIN_NANOS = 50_000;
     private static final long MAX_NAP_NANOS = MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
+    private static final int BARRIERS_PER_CHORES = 64;
 
     final Contexts contexts;
 
@@ -33,6 +34,8 @@ public final class Progress {
 
     /** These persist across waits, so that a run of short ones still gets round to the chores. */
     private int turns;
+
+    private int barriers;
 
     private long checkPeersAt = System.nanoTime();
 
@@ -98,6 +101,18 @@ public final class Progress {
             normal.drain();
         } finally {
             exit();
+        }
+    }
+
+    /** Whether a barrier may watch its words for a moment before it waits here. */
+    boolean isWorthLooking() {
+        return background != null || (policy.isSpinning() && !callbacks.hasDue());
+    }
+
+    /** Keeps messages moving through a run of barriers that never have to wait. */
+    void onBarrier() {
+        if (background == null && (++barriers % BARRIERS_PER_CHORES == 0 || contexts.hasBacklog())) {
+            chores(System.nanoTime(), Integer.MAX_VALUE, false);
         }
     }
 

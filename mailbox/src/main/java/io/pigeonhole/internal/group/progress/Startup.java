@@ -2,6 +2,7 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.group.membership.CollectiveFile;
 import io.pigeonhole.internal.group.membership.Member;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.membership.Rendezvous;
@@ -55,10 +56,10 @@ public final class Startup {
         Rendezvous rendezvous = new Rendezvous(resources);
         long timeoutNanos = Backoff.nanos(limits.joinTimeout());
         long start = System.nanoTime();
-        rendezvous.findRanks(timeoutNanos);
-        Endpoint endpoint = new Endpoint(resources, limits);
+        CollectiveFile file = rendezvous.meet(timeoutNanos);
+        Endpoint endpoint = new Endpoint(resources, limits, file);
         endpoint.barrier.arrive(Signature.BARRIER, 0);
-        if (!endpoint.awaitBarrier(timeoutNanos - (System.nanoTime() - start))) {
+        if (!endpoint.barrier.await(timeoutNanos - (System.nanoTime() - start))) {
             throw rendezvous.timeout(endpoint.barrier.missing());
         }
         if (limits.background()) {

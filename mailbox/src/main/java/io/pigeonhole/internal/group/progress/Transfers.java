@@ -10,7 +10,6 @@ import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.internal.group.transport.Outcome;
 import io.pigeonhole.internal.group.transport.Reception;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,22 +205,14 @@ public final class Transfers {
     }
 
     private Outcome await(Operation operation) {
-        boolean collective = operation.tag == Envelope.COLLECTIVE_TAG;
-        Barrier barrier = context.barrier;
         try {
-            BooleanSupplier condition =
-                    collective ? () -> operation.getAsBoolean() || barrier.isNextDoomed() : operation;
-            progress.await(context, condition, Progress.FOREVER);
-            if (collective) {
-                barrier.checkNextIsPossible();
-            }
+            progress.await(context, operation, Progress.FOREVER);
             return operation.outcome;
         } catch (RuntimeException | Error e) {
-            if (e instanceof OutOfMemoryError && !collective && operation.getAsBoolean()) {
+            if (e instanceof OutOfMemoryError && operation.getAsBoolean()) {
                 return operation.outcome; // the failure was a later frame's, which stays for the next call
             }
-            boolean bufferIsFree = withdraw(operation) || (collective && operation.getAsBoolean());
-            if (!bufferIsFree || (collective && !barrier.isNextDoomed())) {
+            if (!withdraw(operation)) {
                 endpoint.abandon(e);
             }
             throw e;

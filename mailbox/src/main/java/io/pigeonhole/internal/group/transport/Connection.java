@@ -2,6 +2,7 @@ package io.pigeonhole.internal.group.transport;
 
 import io.pigeonhole.Claim;
 import io.pigeonhole.Sender;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The traffic with one rank at one priority, both ways. A message goes whole only on credit, which its receiver returns
@@ -14,6 +15,7 @@ public final class Connection {
     public final int fullCredit;
     final int maxWhole;
     private final int context;
+    private final Peer joined;
 
     /** Sends that wait for room, in order. Accepted offers join them at the back. */
     final Chain<Operation> sends = new Chain<>();
@@ -35,7 +37,8 @@ public final class Connection {
 
     public int returnable;
 
-    Connection(int context, int rank, boolean high, Sender sender, int fullCredit) {
+    Connection(Peer joined, int context, int rank, boolean high, Sender sender, int fullCredit) {
+        this.joined = joined;
         this.context = context;
         this.rank = rank;
         this.high = high;
@@ -51,7 +54,7 @@ public final class Connection {
 
     /** Each of these writes one frame, or returns false if there is no room. */
     boolean tryWhole(int tag, int ticket, Object src, long position, int length) {
-        try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.WHOLE), Envelope.BODY + length)) {
+        try (Claim claim = tryClaim(Envelope.WHOLE, Envelope.BODY + length)) {
             if (claim == null) {
                 return false;
             }
@@ -64,7 +67,7 @@ public final class Connection {
     }
 
     boolean tryOffer(int tag, int ticket, int length) {
-        Claim claim = sender.tryClaim(Envelope.label(context, Envelope.OFFER), Envelope.OFFER_BYTES);
+        Claim claim = tryClaim(Envelope.OFFER, Envelope.OFFER_BYTES);
         if (claim != null) {
             claim.putInt(Envelope.TAG, tag).putInt(Envelope.TICKET, ticket).putInt(Envelope.LENGTH, length);
             claim.commit(Envelope.OFFER_BYTES);
@@ -75,7 +78,7 @@ public final class Connection {
     /** A part is an eighth of the slot, so that both ranks copy at once. */
     boolean tryPart(Operation send) {
         int length = Math.min(send.length - send.sent, sender.maxMessageBytes() / 2);
-        try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.PART), length)) {
+        try (Claim claim = tryClaim(Envelope.PART, length)) {
             if (claim == null) {
                 return false;
             }
@@ -87,11 +90,16 @@ public final class Connection {
     }
 
     boolean trySignal(int kind, long first, long second) {
-        Claim claim = sender.tryClaim(Envelope.label(context, kind), Envelope.SIGNAL_BYTES);
+        Claim claim = tryClaim(kind, Envelope.SIGNAL_BYTES);
         if (claim != null) {
             claim.putLong(Envelope.FIRST, first).putLong(Envelope.SECOND, second);
             claim.commit(Envelope.SIGNAL_BYTES);
         }
         return claim != null;
+    }
+
+    private @Nullable Claim tryClaim(int kind, int length) {
+        joined.framesSent++;
+        return sender.tryClaim(Envelope.label(context, kind), length);
     }
 }

@@ -34,14 +34,11 @@ public final class Envelope {
     /** Returns as much credit as the second word says: for high priority if the first is 1, for normal if 0. */
     public static final int CREDIT = 7;
 
-    /** The sender is at its next barrier or collective, with a signature of the call and a value. */
-    public static final int ARRIVE = 8;
+    /** Says nothing, but ends a sleep: the sender has changed a shared word that the receiver waits on. */
+    public static final int WAKE = 8;
 
     /** The sender is closing its group. */
     public static final int LEAVE = 9;
-
-    /** Says nothing, but ends a sleep: the sender has changed a shared word that the receiver waits on. */
-    public static final int WAKE = 10;
 
     public static final int HELLO_VERSION = 0;
     public static final int HELLO_RANK = HELLO_VERSION + Integer.BYTES;
@@ -61,9 +58,6 @@ public final class Envelope {
     public static final int BUFFERED = 0;
     public static final int DELIVERED = 1;
     public static final int MATCHED = 2;
-
-    /** The tag of collectives' data, which no wildcard matches. */
-    public static final int COLLECTIVE_TAG = -2;
 
     private static final int COMPLETION_BITS = 2;
     private static final int KIND_BITS = 4;
@@ -97,6 +91,6 @@ public final class Envelope {
     }
 
     public static boolean isValid(int tag, int ticket) {
-        return (tag >= 0 || tag == COLLECTIVE_TAG) && completion(ticket) <= MATCHED;
+        return tag >= 0 && completion(ticket) <= MATCHED;
     }
 }

@@ -22,19 +22,22 @@ public final class Peer {
 
     public boolean lost;
 
+    /** Rises with every attempt to send it a frame, in any group. Only a {@link #joined} peer counts. */
+    public long framesSent;
+
     public Peer(int rank, int size, Sender normal, Sender high) {
         this.rank = rank;
         this.joined = this;
-        this.normal = new Connection(0, rank, false, normal, Sizes.credit(size));
-        this.high = new Connection(0, rank, true, high, Sizes.credit(size));
+        this.normal = new Connection(this, 0, rank, false, normal, Sizes.credit(size));
+        this.high = new Connection(this, 0, rank, true, high, Sizes.credit(size));
     }
 
     /** A rank of a split group, which is reached through the slots of the joined group. */
     public Peer(int rank, Peer joined, int context) {
         this.rank = rank;
         this.joined = joined;
-        this.normal = new Connection(context, rank, false, joined.normal.sender, joined.normal.fullCredit);
-        this.high = new Connection(context, rank, true, joined.high.sender, joined.high.fullCredit);
+        this.normal = new Connection(joined, context, rank, false, joined.normal.sender, joined.normal.fullCredit);
+        this.high = new Connection(joined, context, rank, true, joined.high.sender, joined.high.fullCredit);
     }
 
     public Connection connection(boolean isHigh) {
