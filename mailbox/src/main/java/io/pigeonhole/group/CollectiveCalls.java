@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class CollectiveCalls permits MessageCalls {
     private final Endpoint endpoint;
-    private final Collectives collectives;
+    final Collectives collectives;
 
     CollectiveCalls(Endpoint endpoint) {
         this.endpoint = endpoint;

@@ -175,7 +175,7 @@ public final class Request {
 
     /** {@return whether the last operation has finished, as far as is known} A cancelled one never finishes. */
     public boolean isDone() {
-        return stage() == Operation.Stage.DONE;
+        return endpoint.transfers.stageOf(operation) == Operation.Stage.DONE;
     }
 
     /**
@@ -238,12 +238,7 @@ public final class Request {
      * @return true if it was taken back; false if none is outstanding, or if it is too late and the operation goes on
      */
     public boolean cancel() {
-        progress.enter();
-        try {
-            return endpoint.transfers.withdraw(operation);
-        } finally {
-            progress.exit();
-        }
+        return endpoint.transfers.withdraw(operation);
     }
 
     /** Describes the operation and how far it has come. */
@@ -254,14 +249,8 @@ public final class Request {
 
     /** Notes that the caller has been told of the operation's end. */
     Status take() {
-        progress.enter();
-        try {
-            operation.untold = false;
-            operation.link.unlink();
-            return status;
-        } finally {
-            progress.exit();
-        }
+        endpoint.transfers.markTold(operation);
+        return status;
     }
 
     void checkMayBeAwaitedIn(Endpoint other) {
@@ -342,19 +331,10 @@ public final class Request {
 
     /** Whether the last operation has finished or was cancelled. */
     private boolean hasEnded() {
-        Operation.Stage stage = stage();
+        Operation.Stage stage = endpoint.transfers.stageOf(operation);
         if (stage == Operation.Stage.IDLE && !status.isCancelled()) {
             throw new IllegalStateException("this request was never started");
         }
         return stage == Operation.Stage.DONE || stage == Operation.Stage.IDLE;
-    }
-
-    private Operation.Stage stage() {
-        progress.enter();
-        try {
-            return operation.stage;
-        } finally {
-            progress.exit();
-        }
     }
 }

@@ -17,8 +17,7 @@ final class Splitting {
 
     static @Nullable Group split(Group parent, int color, int key) {
         long[] choices = new long[parent.size()];
-        choices[parent.rank()] = (long) key << Integer.SIZE | Integer.toUnsignedLong(color);
-        parent.allReduce(choices, Reduction.SUM);
+        parent.collectives.shareChoices((long) key << Integer.SIZE | Integer.toUnsignedLong(color), choices);
         long context = parent.allReduce(parent.endpoint.unusedContext(), Reduction.MAX);
         if (context > Envelope.MAX_CONTEXT) {
             throw new MailboxException("the ranks have split their groups " + Envelope.MAX_CONTEXT
@@ -34,7 +33,7 @@ final class Splitting {
             throw e;
         }
         try {
-            parent.allReduce(0, Reduction.SUM); // nobody sends in the new context before all know it
+            parent.allReduce(0, Reduction.MAX); // nobody sends in the new context before all know it
             return child == null ? null : new Group(child);
         } catch (RuntimeException | Error e) {
             if (child != null) {

@@ -172,7 +172,10 @@ class SplitTest {
     void aSplitThatMeetsAnotherCallFailsOnBothRanks() {
         try (Ranks ranks = new Ranks(temp.resolve("group"), 2)) {
             ranks.each(group -> {
-                assertThrows(MailboxException.class, group.rank() == 0 ? () -> group.split(0, 0) : group::barrier);
+                String message = assertThrows(
+                                MailboxException.class, group.rank() == 0 ? () -> group.split(0, 0) : group::barrier)
+                        .getMessage();
+                assertTrue(message.contains("rank 0 called split"), message);
                 assertEquals(2, group.split(0, 0).size());
             });
         }

@@ -27,6 +27,16 @@ public final class Collectives {
         steps.checkMayArrive();
     }
 
+    /** The first step of a split, which fills in every rank's choice. */
+    public void shareChoices(long own, long[] choices) {
+        endpoint.checkMayWait();
+        steps.checkMayArrive();
+        steps.meet(Signature.SPLIT, own);
+        for (int rank = 0; rank < choices.length; rank++) {
+            choices[rank] = steps.valueOf(rank);
+        }
+    }
+
     public List<Window> allocateWindows(long bytes) {
         steps.begin();
         try {

@@ -25,7 +25,9 @@ public final class Signature {
     public static final int ALL_GATHER = 10;
     public static final int ALL_TO_ALL = 11;
 
-    /** Added to one of the last four calls, if its counts vary. */
+    public static final int SPLIT = 12;
+
+    /** Added to a call from {@link #GATHER} to {@link #ALL_TO_ALL}, if its counts vary. */
     private static final int VARYING = 16;
 
     private static final int OWN_REDUCER = 15;
@@ -86,6 +88,7 @@ public final class Signature {
             case SCATTER -> "scatter" + elements + " from rank " + root;
             case ALL_GATHER -> "allGather" + elements;
             case ALL_TO_ALL -> "allToAll" + elements;
+            case SPLIT -> "split";
             default -> "an unknown collective";
         };
     }

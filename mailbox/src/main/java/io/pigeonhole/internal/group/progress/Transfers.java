@@ -134,7 +134,7 @@ public final class Transfers {
         }
     }
 
-    /** Like the next two, it needs a caller that has {@linkplain Progress#enter entered}. */
+    /** Like {@link #startReceive}, it needs a caller that has {@linkplain Progress#enter entered}. */
     public void startSend(
             Operation send, int destination, int tag, Object src, long position, int length, Delivery mode) {
         if (outbox.isShortOfCredit(destination, mode.high(), length)) {
@@ -162,14 +162,40 @@ public final class Transfers {
 
     /** Takes back an operation of which no other rank knows yet. */
     public boolean withdraw(Operation operation) {
-        if (operation.stage == Operation.Stage.POSTED) {
-            inbox.withdraw(operation);
-        } else if (operation.stage == Operation.Stage.QUEUED) {
-            outbox.withdraw(operation);
-        } else {
-            return false;
+        progress.enter();
+        try {
+            if (operation.stage == Operation.Stage.POSTED) {
+                inbox.withdraw(operation);
+            } else if (operation.stage == Operation.Stage.QUEUED) {
+                outbox.withdraw(operation);
+            } else {
+                return false;
+            }
+            return true;
+        } finally {
+            progress.exit();
         }
-        return true;
+    }
+
+    /** Whoever sees an operation done here also sees what the background thread has written for it. */
+    public Operation.Stage stageOf(Operation operation) {
+        progress.enter();
+        try {
+            return operation.stage;
+        } finally {
+            progress.exit();
+        }
+    }
+
+    /** Takes an operation that has ended out of the queue, and out of later waits for chosen requests. */
+    public void markTold(Operation operation) {
+        progress.enter();
+        try {
+            operation.untold = false;
+            operation.link.unlink();
+        } finally {
+            progress.exit();
+        }
     }
 
     /** Returns the length, which is now known to fit an int. */
