@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.group.Group;
+import io.pigeonhole.group.Reduction;
 import io.pigeonhole.testing.Child;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Space, mappings and threads. Each case runs in a JVM with a small file system of its own. */
 class FileResourcesTest extends MailboxFixture {
     @ParameterizedTest
-    @ValueSource(strings = {"deletedMailboxes", "closedGroup", "holes", "manyWindows", "openWindows"})
+    @ValueSource(strings = {"deletedMailboxes", "closedGroup", "fullForCollectives", "holes", "manyWindows", "openWindows"})
     void runs(String name) throws IOException {
         Path disk = Files.createDirectory(temp.resolve("disk"));
         ProcessBuilder java = java(afterMounting("mount -t tmpfs -o size=32m none " + disk), Cases.class, name, disk);
@@ -60,6 +61,23 @@ class FileResourcesTest extends MailboxFixture {
     static final class Cases {
         public static void main(String[] args) throws ReflectiveOperationException {
             Cases.class.getMethod(args[0], Path.class).invoke(null, Path.of(args[1]));
+        }
+
+        public static void fullForCollectives(Path disk) throws IOException {
+            try (Group group = Group.join(disk.resolve("group"), 0, 1)) {
+                Path filler = disk.resolve("filler");
+                assertThrows(IOException.class, () -> Files.write(filler, new byte[32 << 20]));
+                String refusal = assertThrows(MailboxException.class, () -> group.split(0, 0))
+                        .getMessage();
+                assertTrue(refusal.contains("free some space"), refusal);
+                group.allReduce(new long[100_000], Reduction.SUM);
+
+                Files.delete(filler);
+                long before = used(disk);
+                Group part = group.split(0, 0);
+                part.close();
+                assertTrue(used(disk) <= before + 4096, "only the first page of " + part + " stays");
+            }
         }
 
         public static void deletedMailboxes(Path disk) {

@@ -9,7 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,6 +114,21 @@ class CollectiveMishapsTest {
                 alice.awaitBarrier();
             }
             assertTrue(send.isDone());
+        }
+    }
+
+    @Test
+    void aSplitWhoseFileCannotBeMadeFailsOnEveryRank() throws IOException {
+        try (Ranks ranks = join(3)) {
+            Path obstacle = Files.createFile(ranks.get(1).endpoint.file("split-1.collectives"));
+            ranks.each(group -> {
+                String message = assertThrows(MailboxException.class, () -> group.split(group.rank() % 2, 0))
+                        .getMessage();
+                assertEquals(group.rank() != 1, message.startsWith("rank 1 could not split"), message);
+            });
+            Files.delete(obstacle);
+            ranks.each(group -> assertEquals(
+                    2 - group.rank() % 2, group.split(group.rank() % 2, 0).allReduce(1, Reduction.SUM)));
         }
     }
 
