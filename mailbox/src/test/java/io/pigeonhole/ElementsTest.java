@@ -90,8 +90,10 @@ class ElementsTest {
             case BYTE -> bytes.clone();
             case INT -> IntBuffer.allocate(count).put(buffer.asIntBuffer()).array();
             case LONG -> LongBuffer.allocate(count).put(buffer.asLongBuffer()).array();
-            case FLOAT -> FloatBuffer.allocate(count).put(buffer.asFloatBuffer()).array();
-            case DOUBLE -> DoubleBuffer.allocate(count).put(buffer.asDoubleBuffer()).array();
+            case FLOAT ->
+                FloatBuffer.allocate(count).put(buffer.asFloatBuffer()).array();
+            case DOUBLE ->
+                DoubleBuffer.allocate(count).put(buffer.asDoubleBuffer()).array();
         };
     }
 }

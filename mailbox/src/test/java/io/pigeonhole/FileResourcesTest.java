@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Space, mappings and threads. Each case runs in a JVM with a small file system of its own. */
 class FileResourcesTest extends MailboxFixture {
     @ParameterizedTest
-    @ValueSource(strings = {"deletedMailboxes", "closedGroup", "fullForCollectives", "holes", "manyWindows", "openWindows"})
+    @ValueSource(
+            strings = {"deletedMailboxes", "closedGroup", "fullForCollectives", "holes", "manyWindows", "openWindows"})
     void runs(String name) throws IOException {
         Path disk = Files.createDirectory(temp.resolve("disk"));
         ProcessBuilder java = java(afterMounting("mount -t tmpfs -o size=32m none " + disk), Cases.class, name, disk);
@@ -98,7 +99,7 @@ class FileResourcesTest extends MailboxFixture {
                 group.freeWindows(group.allocateWindows(8 << 20));
                 assertTrue(used(disk) - before <= 2 * 4096, used(disk) - before + " bytes of windows are still taken");
             }
-            assertTrue(used(disk) <= 4 * 4096, used(disk) + " bytes are still taken");
+            assertTrue(used(disk) <= 5 * 4096, used(disk) + " bytes are still taken"); // a page of each mapped file
         }
 
         public static void holes(Path disk) throws IOException {

@@ -215,7 +215,8 @@ abstract sealed class CollectiveCalls permits MessageCalls {
      * @throws MailboxException if the ranks' calls differ, or another rank gave a bad argument
      */
     public void allToAll(Elements send, int[] sendCounts, Elements receive, int[] receiveCounts) {
-        collectives.movements.exchange(Signature.varying(Signature.ALL_TO_ALL), 0, send, sendCounts, receive, receiveCounts);
+        collectives.movements.exchange(
+                Signature.varying(Signature.ALL_TO_ALL), 0, send, sendCounts, receive, receiveCounts);
     }
 
     /**

@@ -84,6 +84,9 @@ final class Splitting {
                 order[count++] = (choices[rank] >> Integer.SIZE) << Integer.SIZE | rank;
             }
         }
-        return Arrays.stream(order, 0, count).sorted().mapToInt(word -> (int) word).toArray();
+        return Arrays.stream(order, 0, count)
+                .sorted()
+                .mapToInt(word -> (int) word)
+                .toArray();
     }
 }

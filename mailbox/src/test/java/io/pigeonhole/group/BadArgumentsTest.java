@@ -62,10 +62,17 @@ class BadArgumentsTest {
                 new Mistake("few counts", ILLEGAL, (g, bad) -> g.allGather(ints(0), ints(0), new int[bad ? 2 : 3])),
                 new Mistake("negative count", ILLEGAL, (g, bad) -> g.gather(1, ints(0), ints(3), new int[] {1, -1, 0})),
                 new Mistake("huge counts", ILLEGAL, (g, bad) -> g.gather(1, ints(0), ints(3), huge)),
-                new Mistake("overlap", ILLEGAL, (g, bad) -> g.allGather(bad ? Elements.of(array, 0, 1) : ints(1), bad ? Elements.of(array) : ints(3))),
+                new Mistake(
+                        "overlap",
+                        ILLEGAL,
+                        (g, bad) -> g.allGather(
+                                bad ? Elements.of(array, 0, 1) : ints(1), bad ? Elements.of(array) : ints(3))),
                 new Mistake("real bits", ILLEGAL, (g, bad) -> g.scan(bad ? floats(1) : ints(1), Reduction.XOR)),
                 new Mistake("half a pair", ILLEGAL, (g, bad) -> g.reduce(0, ints(bad ? 3 : 2), Reduction.MIN_LOCATION)),
-                new Mistake("reducer's type", ClassCastException.class, (g, bad) -> g.allReduce(bad ? floats(1) : ints(1), ofInts)));
+                new Mistake(
+                        "reducer's type",
+                        ClassCastException.class,
+                        (g, bad) -> g.allReduce(bad ? floats(1) : ints(1), ofInts)));
     }
 
     private static Elements ints(int count) {

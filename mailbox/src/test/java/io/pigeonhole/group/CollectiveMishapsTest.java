@@ -39,7 +39,8 @@ class CollectiveMishapsTest {
 
             alice.arrive();
             bob.close();
-            assertEquals(1, assertThrows(RankLostException.class, () -> test(alice)).rank());
+            assertEquals(
+                    1, assertThrows(RankLostException.class, () -> test(alice)).rank());
         }
     }
 

@@ -167,15 +167,23 @@ final class CollectiveModel {
         if (!(reducer instanceof Reduction reduction)) {
             Shuffle.shuffle(result, next, i);
         } else if (reduction.width() == 2) {
-            int order = Double.compare(get(next, i).doubleValue(), get(result, i).doubleValue());
-            boolean earlier = get(next, i + 1).doubleValue() < get(result, i + 1).doubleValue();
+            int order =
+                    Double.compare(get(next, i).doubleValue(), get(result, i).doubleValue());
+            boolean earlier =
+                    get(next, i + 1).doubleValue() < get(result, i + 1).doubleValue();
             if (order == 0 ? earlier : (order < 0) == (reduction == Reduction.MIN_LOCATION)) {
                 System.arraycopy(next, i, result, i, 2);
             }
         } else if (result instanceof float[] || result instanceof double[]) {
-            set(result, i, real(reduction, get(result, i).doubleValue(), get(next, i).doubleValue()));
+            set(
+                    result,
+                    i,
+                    real(reduction, get(result, i).doubleValue(), get(next, i).doubleValue()));
         } else {
-            set(result, i, integer(reduction, get(result, i).longValue(), get(next, i).longValue()));
+            set(
+                    result,
+                    i,
+                    integer(reduction, get(result, i).longValue(), get(next, i).longValue()));
         }
     }
 
@@ -264,7 +272,10 @@ final class CollectiveModel {
         static void shuffle(Object result, Object next, int i) {
             Number first = get(result, i);
             set(result, i, get(result, i + 1));
-            set(result, i + 1, get(result, i + 2).longValue() * 31 - get(next, i).longValue());
+            set(
+                    result,
+                    i + 1,
+                    get(result, i + 2).longValue() * 31 - get(next, i).longValue());
             set(result, i + 2, first.longValue() ^ get(next, i + 2).longValue());
         }
 

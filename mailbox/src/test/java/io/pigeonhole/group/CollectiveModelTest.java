@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every collective against {@link CollectiveModel}. With {@code -Dthorough} there are more cases, and 32 ranks. */
 class CollectiveModelTest {
     /** Cases of each call at each scale. */
-    private static final int[] CASES = Boolean.getBoolean("thorough") ? new int[] {60, 60, 10, 6} : new int[] {8, 8, 2, 1};
+    private static final int[] CASES =
+            Boolean.getBoolean("thorough") ? new int[] {60, 60, 10, 6} : new int[] {8, 8, 2, 1};
 
     @TempDir
     Path temp;

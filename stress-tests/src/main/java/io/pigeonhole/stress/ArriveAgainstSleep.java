@@ -39,7 +39,10 @@ public class ArriveAgainstSleep {
     @JCStressTest
     @State
     @JCStressMeta(ArriveAgainstSleep.class)
-    @Outcome(id = "true, false", expect = ACCEPTABLE_INTERESTING, desc = "Asleep at a full barrier, and nobody wakes it")
+    @Outcome(
+            id = "true, false",
+            expect = ACCEPTABLE_INTERESTING,
+            desc = "Asleep at a full barrier, and nobody wakes it")
     public static class NoArrivalFence extends ArriveAgainstSleep {
         @Actor
         @Override

@@ -113,7 +113,8 @@ public final class Movements {
         steps.begin();
         try {
             int longest = Signature.varies(call) ? compareCounts(signature) : count;
-            boolean blockForEach = Signature.even(call) == Signature.SCATTER || Signature.even(call) == Signature.ALL_TO_ALL;
+            boolean blockForEach =
+                    Signature.even(call) == Signature.SCATTER || Signature.even(call) == Signature.ALL_TO_ALL;
             move(signature, type, (long) longest << type.shift, blockForEach);
         } catch (RuntimeException | Error e) {
             steps.fail(e);

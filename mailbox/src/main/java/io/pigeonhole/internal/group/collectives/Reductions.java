@@ -128,7 +128,8 @@ public final class Reductions {
     }
 
     /** Combines what the first so many ranks wrote at one place, and replaces this rank's own elements with it. */
-    private void combine(int ranks, int at, Object array, int offset, int count, Operands lent, Reducer<Object> reducer) {
+    private void combine(
+            int ranks, int at, Object array, int offset, int count, Operands lent, Reducer<Object> reducer) {
         for (int rank = 0; rank < ranks; rank++) {
             Object operand = rank == 0 ? lent.result : lent.next;
             if (rank == self) {

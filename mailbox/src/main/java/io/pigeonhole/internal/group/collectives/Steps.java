@@ -45,7 +45,8 @@ final class Steps {
     void checkMayArrive() {
         endpoint.checkOpen();
         if (inCall) {
-            throw new IllegalStateException("this rank is in the middle of a collective call, and cannot begin another");
+            throw new IllegalStateException(
+                    "this rank is in the middle of a collective call, and cannot begin another");
         }
         barrier.checkMayArrive();
     }

@@ -2,13 +2,9 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Group;
 import io.pigeonhole.internal.files.Failures;
-import io.pigeonhole.internal.group.matching.Inbox;
 import io.pigeonhole.internal.group.membership.CollectiveFile;
 import io.pigeonhole.internal.group.membership.RankResources;
-import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Completions;
-import io.pigeonhole.internal.group.transport.Envelope;
-import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.group.transport.Outbox;
 import io.pigeonhole.window.Window;
 import java.io.IOException;
@@ -53,7 +49,12 @@ public final class Endpoint {
         this(resources, new Progress(resources, limits), null, new ArrayList<>(), file);
     }
 
-    private Endpoint(RankResources resources, Progress progress, @Nullable Context split, List<Endpoint> splits, CollectiveFile file) {
+    private Endpoint(
+            RankResources resources,
+            Progress progress,
+            @Nullable Context split,
+            List<Endpoint> splits,
+            CollectiveFile file) {
         this.context = split == null ? progress.contexts.joined : split;
         this.rank = context.rank;
         this.size = context.peers.length;
