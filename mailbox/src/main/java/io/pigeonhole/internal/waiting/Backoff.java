@@ -96,8 +96,13 @@ public final class Backoff {
         return true;
     }
 
+    /** How long to nap after waiting so long, for a waiter that naps in its own way, as in a selector. */
+    public static long napNanos(long waited) {
+        return Math.min(waited / 8, MAX_NAP_NANOS);
+    }
+
     private static void nap(long waited, long timeout, long atLeast) {
-        LockSupport.parkNanos(Math.min(Math.min(Math.max(atLeast, waited / 8), MAX_NAP_NANOS), timeout - waited));
+        LockSupport.parkNanos(Math.min(Math.max(atLeast, napNanos(waited)), timeout - waited));
     }
 
     @Override

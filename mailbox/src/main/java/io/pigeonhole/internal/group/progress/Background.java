@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
  * owner which makes many calls seldom meets it.
  */
 final class Background implements Runnable, BooleanSupplier {
-    private static final long ABSENCE_NANOS = 1_000_000;
+    private static final long ABSENCE_NANOS = Backoff.MILLISECOND;
 
     private final Progress progress;
     private final Selector selector;

@@ -1,6 +1,6 @@
 package io.pigeonhole.internal.group.progress;
 
-import static io.pigeonhole.internal.waiting.Backoff.MILLISECOND;
+import static io.pigeonhole.internal.waiting.Backoff.Backoff.MILLISECOND;
 
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
@@ -8,6 +8,7 @@ import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Callbacks;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
@@ -19,14 +20,14 @@ public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
 
     private static final long SPIN_NANOS = 50_000;
-    private static final long MAX_NAP_NANOS = MILLISECOND;
+    private static final long MAX_NAP_NANOS = Backoff.MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
     private static final int BARRIERS_PER_CHORES = 64;
 
     final Contexts contexts;
 
     private final Callbacks callbacks;
-    private final int self;
+    private final RankResources resources;
     private final FrameDispatcher high;
     private final FrameDispatcher normal;
     private final Selector selector;
@@ -48,7 +49,7 @@ public final class Progress {
     private @Nullable Context waiter;
 
     Progress(RankResources resources, Limits limits) {
-        this.self = resources.rank;
+        this.resources = resources;
         this.selector = resources.selector;
         this.contexts = new Contexts(resources, limits);
         this.callbacks = contexts.callbacks;
@@ -58,7 +59,7 @@ public final class Progress {
     }
 
     void startBackground() {
-        background = new Background(this, selector, self);
+        background = new Background(this, selector, resources.rank);
         background.start();
     }
 
@@ -181,7 +182,7 @@ public final class Progress {
         for (long now = start; ; now = System.nanoTime()) {
             long waited = now - start;
             boolean last = waited >= timeoutNanos;
-            boolean mayProbe = last || waited >= MILLISECOND || contexts.hasOutstanding();
+            boolean mayProbe = last || waited >= Backoff.MILLISECOND || contexts.hasOutstanding();
             busy |= chores(now, last ? Integer.MAX_VALUE : 1, mayProbe) != 0;
             busy |= runCallbacks(condition) != 0;
             if (condition.getAsBoolean()) {
@@ -190,13 +191,11 @@ public final class Progress {
             if (last) {
                 return false;
             }
-            if (Thread.currentThread().isInterrupted()) {
-                throw new MailboxException("rank " + self + " was interrupted while waiting");
-            }
+            Backoff.checkInterrupt(resources);
             if (busy) {
                 busy = false;
                 busyAt = now;
-            } else if (!policy.isSpinning() || now - busyAt >= SPIN_NANOS) {
+            } else if (!policy.isSpinning() || now - busyAt >= Sleeper.DEFAULT_SPIN_NANOS) {
                 if (condition instanceof SharedCondition words) {
                     words.announceSleep();
                     if (words.getAsBoolean()) {
@@ -226,7 +225,7 @@ public final class Progress {
         }
         int count = callbacks.run(waitIsOver);
         if (context.closed && !waitIsOver.getAsBoolean()) {
-            throw new IllegalStateException("a callback closed the group on which rank " + self + " was waiting");
+            throw new IllegalStateException("a callback closed the group on which rank " + resources.rank + " was waiting");
         }
         return count;
     }
@@ -236,7 +235,7 @@ public final class Progress {
         if (departure || (mayProbe && now - checkPeersAt >= 0)) {
             checkPeersAt = now + Backoff.PATROL_NANOS;
             for (Peer peer : contexts.joined.peers) {
-                boolean suspect = peer.rank != self && peer.fate == null && (departure || !peer.heard);
+                boolean suspect = peer.rank != resources.rank && peer.fate == null && (departure || !peer.heard);
                 peer.heard = false;
                 if (suspect && !peer.high.sender.hasReceiver()) {
                     peer.fate = Peer.Fate.DIED; // unless its LEAVE is still in the mailbox
@@ -271,16 +270,16 @@ public final class Progress {
 
     /** No bell rings when a full slot has room again, so a rank with a backlog looks again soon. */
     private void sleep(long idleNanos, long leftNanos) {
-        long nanos = contexts.hasBacklog() ? Math.min(leftNanos, idleNanos / 8) : leftNanos;
-        if (nanos < MAX_NAP_NANOS) {
+        long nanos = contexts.hasBacklog() ? Math.min(leftNanos, Backoff.napNanos(idleNanos)) : leftNanos;
+        if (nanos < Backoff.MILLISECOND) {
             LockSupport.parkNanos(Math.max(1, nanos));
             return;
         }
         long millis = Math.min(high.prepareSelect(selector), normal.prepareSelect(selector));
         try {
-            selector.select(key -> {}, Math.min(millis, nanos / MILLISECOND));
+            selector.select(key -> {}, Math.min(millis, nanos / Backoff.MILLISECOND));
         } catch (IOException e) {
-            throw new MailboxException("rank " + self + " cannot sleep: " + Failures.describe(e), e);
+            throw new MailboxException("rank " + resources.rank + " cannot sleep: " + Failures.describe(e), e);
         }
     }
 }
