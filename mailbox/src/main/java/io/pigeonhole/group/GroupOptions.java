@@ -7,7 +7,8 @@ import java.util.Objects;
 /** One rank's limits, which need not be the same as the others'. Each split group gets the same limits for itself. Immutable, so any thread may use it. */
 public final class GroupOptions {
     private static final int MAX_SEND_TOKENS = 1 << 20;
-    private static final GroupOptions DEFAULTS = new GroupOptions(new Limits(Duration.ofMinutes(1), 1024, 16 << 20, false));
+    private static final GroupOptions DEFAULTS =
+            new GroupOptions(new Limits(Duration.ofMinutes(1), 1024, 16 << 20, false));
 
     final Limits limits;
 
@@ -40,7 +41,8 @@ public final class GroupOptions {
         if (tokens < 1 || tokens > MAX_SEND_TOKENS) {
             throw new IllegalArgumentException("send tokens must be from 1 to " + MAX_SEND_TOKENS + ", not " + tokens);
         }
-        return new GroupOptions(new Limits(limits.joinTimeout(), tokens, limits.unexpectedBytes(), limits.background()));
+        return new GroupOptions(
+                new Limits(limits.joinTimeout(), tokens, limits.unexpectedBytes(), limits.background()));
     }
 
     /**

@@ -98,7 +98,10 @@ abstract sealed class MessageCalls extends CollectiveCalls permits Group {
      * @return how many whole elements came
      */
     public int receive(int source, int tag, Elements dst) {
-        return transfers.checkAndReceive(source, tag, dst, Reception.WHOLE).orThrow().count();
+        return transfers
+                .checkAndReceive(source, tag, dst, Reception.WHOLE)
+                .orThrow()
+                .count();
     }
 
     /**
@@ -109,7 +112,8 @@ abstract sealed class MessageCalls extends CollectiveCalls permits Group {
      */
     public int receive(int source, int tag, Elements dst, ReceiveMode mode, Status status) {
         Objects.requireNonNull(status, "status");
-        return status.fill(transfers.checkAndReceive(source, tag, dst, mode.reception)).count();
+        return status.fill(transfers.checkAndReceive(source, tag, dst, mode.reception))
+                .count();
     }
 
     /**
@@ -129,14 +133,18 @@ abstract sealed class MessageCalls extends CollectiveCalls permits Group {
      * @throws RankLostException as a send or a receive does
      */
     public int sendReceive(int destination, int sendTag, Elements src, int source, int receiveTag, Elements dst) {
-        return transfers.sendReceive(destination, sendTag, src, source, receiveTag, dst).orThrow().count();
+        return transfers
+                .sendReceive(destination, sendTag, src, source, receiveTag, dst)
+                .orThrow()
+                .count();
     }
 
     /** As {@link #sendReceive(int, int, Elements, int, int, Elements)}, and fills a status for the receive. */
     public int sendReceive(
             int destination, int sendTag, Elements src, int source, int receiveTag, Elements dst, Status status) {
         Objects.requireNonNull(status, "status");
-        return status.fill(transfers.sendReceive(destination, sendTag, src, source, receiveTag, dst)).count();
+        return status.fill(transfers.sendReceive(destination, sendTag, src, source, receiveTag, dst))
+                .count();
     }
 
     /**

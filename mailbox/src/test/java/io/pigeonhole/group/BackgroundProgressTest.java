@@ -51,7 +51,10 @@ class BackgroundProgressTest {
             ranks.get(1)
                     .request((request, status) -> callers.add(Thread.currentThread()))
                     .startReceive(0, 1, none, 0, 0);
-            ranks.get(0).request().startSend(1, 1, none, 0, 0, SendMode.SYNCHRONOUS).await(Await.PATIENCE);
+            ranks.get(0)
+                    .request()
+                    .startSend(1, 1, none, 0, 0, SendMode.SYNCHRONOUS)
+                    .await(Await.PATIENCE);
             assertEquals(List.of(), callers);
             ranks.get(1).poke();
             assertEquals(List.of(Thread.currentThread()), callers);

@@ -21,7 +21,8 @@ final class Rank {
 
     public static void main(String[] args) throws IOException {
         GroupOptions options = GroupOptions.defaults().withBackgroundProgress(args[0].equals("compute"));
-        try (Group group = Group.join(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]), options)) {
+        try (Group group =
+                Group.join(Path.of(args[1]), Integer.parseInt(args[2]), Integer.parseInt(args[3]), options)) {
             switch (args[0]) {
                 case "swap" -> swap(group);
                 case "barriers" -> barriers(group);

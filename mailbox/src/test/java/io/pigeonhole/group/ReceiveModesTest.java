@@ -119,7 +119,8 @@ class ReceiveModesTest extends PairFixture {
                 .toList();
         alice.close();
         bob.poke();
-        posted.forEach(each -> assertInstanceOf(RankLostException.class, each.status().error()));
+        posted.forEach(
+                each -> assertInstanceOf(RankLostException.class, each.status().error()));
     }
 
     private Request post(int source, int tag, ReceiveMode mode) {

@@ -113,8 +113,7 @@ class SplitTest {
 
             Request send = bob.request().startSend(1, 1, Ranks.bytes(LONG, 1), 0, LONG, SendMode.BUFFERED);
             ranks.settle();
-            assertEquals(
-                    1, assertThrows(RankLostException.class, send::await).rank());
+            assertEquals(1, assertThrows(RankLostException.class, send::await).rank());
             assertEquals(0, bob.receive(1, 2, NOTHING, 0, 0));
             assertThrows(RankLostException.class, bob::barrier);
             assertThrows(IllegalStateException.class, alice::poke);

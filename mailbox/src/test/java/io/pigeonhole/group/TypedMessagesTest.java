@@ -79,8 +79,10 @@ class TypedMessagesTest extends PairFixture {
     void aSwapWithABadArgumentSendsNothing() {
         int[] array = new int[4];
         Elements out = Elements.of(array, 0, 2);
-        assertThrows(IllegalArgumentException.class, () -> alice.sendReceive(1, 1, out, 1, 1, Elements.of(array, 1, 2)));
-        assertThrows(IllegalArgumentException.class, () -> alice.sendReceive(1, 1, out, 2, 1, Elements.of(array, 2, 2)));
+        assertThrows(
+                IllegalArgumentException.class, () -> alice.sendReceive(1, 1, out, 1, 1, Elements.of(array, 1, 2)));
+        assertThrows(
+                IllegalArgumentException.class, () -> alice.sendReceive(1, 1, out, 2, 1, Elements.of(array, 2, 2)));
         assertFalse(bob.tryProbe(0, 1, new Status()));
     }
 

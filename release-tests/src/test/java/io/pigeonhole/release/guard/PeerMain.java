@@ -71,7 +71,8 @@ final class PeerMain {
             case "allocate" -> window = WindowRole.allocate(directory.resolve("window"));
             case "open" -> window = WindowRole.open(words[1]);
             case "put" -> window.put(parseInt(words[1]));
-            case "join" -> Group.join(directory.resolve("group"), parseInt(words[1]), 2).close();
+            case "join" ->
+                Group.join(directory.resolve("group"), parseInt(words[1]), 2).close();
             case "close-window" -> window.close();
             default -> {
                 return answer(words);

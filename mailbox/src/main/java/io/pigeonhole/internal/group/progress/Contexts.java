@@ -24,7 +24,8 @@ final class Contexts {
 
     Contexts(RankResources resources, Limits limits) {
         this.limits = limits;
-        this.joined = new Context(0, resources.rank, resources.peers(), resources.size, new Completions(callbacks, tally), limits);
+        this.joined = new Context(
+                0, resources.rank, resources.peers(), resources.size, new Completions(callbacks, tally), limits);
         this.all = new Context[] {joined};
     }
 

@@ -1,7 +1,5 @@
 package io.pigeonhole.internal.group.progress;
 
-import static io.pigeonhole.internal.waiting.Backoff.Backoff.MILLISECOND;
-
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.membership.RankResources;
@@ -225,7 +223,8 @@ public final class Progress {
         }
         int count = callbacks.run(waitIsOver);
         if (context.closed && !waitIsOver.getAsBoolean()) {
-            throw new IllegalStateException("a callback closed the group on which rank " + resources.rank + " was waiting");
+            throw new IllegalStateException(
+                    "a callback closed the group on which rank " + resources.rank + " was waiting");
         }
         return count;
     }
