@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    private static final long SPIN_NANOS = 50_000;
-    private static final long MAX_NAP_NANOS = Backoff.MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
     private static final int BARRIERS_PER_CHORES = 64;
 
