@@ -92,7 +92,7 @@ class BackgroundProgressTest {
                     LockSupport.parkNanos(pauses.nextInt(2_000_000));
                     requests.get(1).startReceive(previous, round, Elements.of(in));
                     LockSupport.parkNanos(pauses.nextInt(2_000_000));
-                    assertEquals(3 * round, all.allReduce(round, Reduction.SUM));
+                    assertEquals(3L * round, all.allReduce(round, Reduction.SUM));
                     ring.awaitAll(requests);
                     assertArrayEquals(Ranks.bytes(in.length, 3L * round + previous), in);
                 }
