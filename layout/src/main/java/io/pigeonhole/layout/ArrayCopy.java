@@ -16,7 +16,9 @@ public final class ArrayCopy {
     public static void put(Region region, int at, Object src, long position, int length) {
         ElementType type = check(src, position, length);
         Objects.checkFromIndexSize(at, length, region.capacity());
-        if (RAW) {
+        if (RAW && length == Long.BYTES) { // a bulk copy takes longer to start than one word takes
+            region.putLong(at, Raw.getLong(src, Raw.baseOf(type) + position));
+        } else if (RAW) {
             region.putRaw(at, src, Raw.baseOf(type) + position, length);
         } else if (src instanceof byte[] bytes) {
             region.putBytes(at, bytes, (int) position, length);
@@ -29,7 +31,9 @@ public final class ArrayCopy {
     public static void get(Region region, int at, Object dst, long position, int length) {
         ElementType type = check(dst, position, length);
         Objects.checkFromIndexSize(at, length, region.capacity());
-        if (RAW) {
+        if (RAW && length == Long.BYTES) {
+            Raw.putLong(dst, Raw.baseOf(type) + position, region.getLong(at));
+        } else if (RAW) {
             region.getRaw(at, dst, Raw.baseOf(type) + position, length);
         } else if (dst instanceof byte[] bytes) {
             region.getBytes(at, bytes, (int) position, length);

@@ -72,6 +72,14 @@ final class Raw {
         }
     }
 
+    static void putLong(Object base, long address, long value) {
+        if (SUN != null) {
+            SUN.putLong(base, address, value);
+        } else {
+            UnsafeApi.putLong(base, address, value);
+        }
+    }
+
     static void copy(@Nullable Object base, long from, @Nullable Object toBase, long to, int length) {
         if (SUN != null) {
             SUN.copyMemory(base, from, toBase, to, length);
