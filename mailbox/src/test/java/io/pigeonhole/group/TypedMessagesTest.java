@@ -121,7 +121,7 @@ class TypedMessagesTest extends PairFixture {
             }
             allocated = threads.getCurrentThreadAllocatedBytes() - before;
         }
-        assertTrue(allocated < 12 * rounds, allocated + " bytes");
+        assertTrue(allocated < 12L * rounds, allocated + " bytes");
     }
 
     private void move(Elements src, Elements dst, boolean unexpected) {
