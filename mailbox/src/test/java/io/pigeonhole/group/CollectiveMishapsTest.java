@@ -46,7 +46,7 @@ class CollectiveMishapsTest {
 
     private static void test(Group group) {
         while (!group.testBarrier()) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
     }
 
