@@ -7,6 +7,8 @@ import io.pigeonhole.group.RankLostException;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.waiting.Backoff;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,14 +25,35 @@ public final class Rendezvous {
     private final List<@Nullable Member> members;
     private final Backoff backoff = new Backoff();
 
+    /** Set by a hello of another version. */
+    private @Nullable String refusal;
+
     public Rendezvous(RankResources resources) {
         this.resources = resources;
         this.directory = resources.directory;
         this.members = Arrays.asList(new Member[resources.size]);
     }
 
-    /** Returns once every rank has said hello. */
-    public void findRanks(long timeoutNanos) throws IOException {
+    /** Returns once every rank has said hello. Rank 0 has made the file of the collectives before it says so. */
+    public CollectiveFile meet(long timeoutNanos) throws IOException {
+        if (resources.rank == 0) {
+            CollectiveFile file = resources.hold(CollectiveFile.create(collectivePath(), resources.size));
+            findRanks(timeoutNanos);
+            return file;
+        }
+        findRanks(timeoutNanos);
+        try {
+            return resources.hold(CollectiveFile.open(collectivePath(), resources.size));
+        } catch (NoSuchFileException e) {
+            throw quitter(0);
+        }
+    }
+
+    private Path collectivePath() {
+        return resources.fileOf(0, CollectiveFile.SUFFIX);
+    }
+
+    private void findRanks(long timeoutNanos) throws IOException {
         backoff.begin(timeoutNanos);
         for (List<Integer> missing = findMissing(); !missing.isEmpty(); missing = findMissing()) {
             if (!backoff.retry()) {
@@ -45,11 +68,7 @@ public final class Rendezvous {
 
     /** Connects to newcomers, reads their hellos, and returns the ranks that are still missing. */
     private List<Integer> findMissing() throws IOException {
-        for (Member member : directory.members()) {
-            if (member.rank() < member.size() && !members.contains(member) && directory.isJoining(member)) {
-                connect(member);
-            }
-        }
+        connectNewcomers();
         List<Integer> missing = new ArrayList<>();
         for (int rank = 0; rank < resources.size; rank++) {
             Member member = members.get(rank);
@@ -58,6 +77,10 @@ public final class Rendezvous {
                 boolean stopped = member != null && !directory.isJoining(member);
                 readHellos(resources.high);
                 readHellos(resources.normal);
+                if (refusal != null) {
+                    connectNewcomers(); // the stranger needs this rank's hello, to say why it refuses too
+                    throw new MailboxException(refusal);
+                }
                 if (!hasGreeted(rank)) {
                     if (stopped) {
                         throw quitter(rank);
@@ -67,6 +90,14 @@ public final class Rendezvous {
             }
         }
         return missing;
+    }
+
+    private void connectNewcomers() throws IOException {
+        for (Member member : directory.members()) {
+            if (member.rank() < member.size() && !members.contains(member) && directory.isJoining(member)) {
+                connect(member);
+            }
+        }
     }
 
     private void connect(Member member) {
@@ -101,8 +132,9 @@ public final class Rendezvous {
                 hello.length() == Envelope.HELLO_BYTES && hello.getInt(Envelope.HELLO_VERSION) == Envelope.VERSION;
         int rank = readable ? hello.getInt(Envelope.HELLO_RANK) : -1;
         if (rank < 0 || rank >= resources.size) {
-            throw new MailboxException(resources + " cannot read the hello of '" + hello.senderName()
-                    + "'; run every rank with the same release of Pigeonhole");
+            refusal = resources + " cannot read the hello of '" + hello.senderName()
+                    + "'; run every rank with the same release of Pigeonhole";
+            return true;
         }
         Member member = members.get(rank);
         if (member == null) {

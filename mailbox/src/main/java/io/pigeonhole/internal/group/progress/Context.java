@@ -2,7 +2,6 @@ package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.Message;
 import io.pigeonhole.internal.group.matching.Inbox;
-import io.pigeonhole.internal.group.transport.Callbacks;
 import io.pigeonhole.internal.group.transport.Completions;
 import io.pigeonhole.internal.group.transport.Envelope;
 import io.pigeonhole.internal.group.transport.Outbox;
@@ -21,21 +20,19 @@ final class Context {
     final Completions completions;
     final Outbox outbox;
     final Inbox inbox;
-    final Barrier barrier;
 
     /** By rank in the joined group; null for those that are not in this one. */
     private final @Nullable Peer[] byJoinedRank;
 
     boolean closed;
 
-    Context(int id, int rank, Peer[] peers, int joinedSize, Callbacks callbacks, Limits limits) {
+    Context(int id, int rank, Peer[] peers, int joinedSize, Completions completions, Limits limits) {
         this.id = id;
         this.rank = rank;
         this.peers = peers;
-        this.completions = new Completions(callbacks);
+        this.completions = completions;
         this.outbox = new Outbox(rank, peers, completions, limits.sendTokens());
         this.inbox = new Inbox(peers, outbox, completions, limits.unexpectedBytes());
-        this.barrier = new Barrier(rank, peers, outbox);
         this.byJoinedRank = new Peer[joinedSize];
         for (Peer peer : peers) {
             byJoinedRank[peer.joined.rank] = peer;
@@ -84,7 +81,6 @@ final class Context {
             case Envelope.ACCEPT -> outbox.onAccept(peer, first);
             case Envelope.ACK -> outbox.onAck(peer, first);
             case Envelope.CREDIT -> outbox.onCredit(peer, first, second);
-            case Envelope.ARRIVE -> barrier.onArrive(peer, first, second);
             case Envelope.WAKE -> true;
             default -> false;
         };

@@ -1,13 +1,12 @@
 package io.pigeonhole.internal.group.progress;
 
-import static io.pigeonhole.internal.waiting.Backoff.MILLISECOND;
-
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.files.Failures;
 import io.pigeonhole.internal.group.membership.RankResources;
 import io.pigeonhole.internal.group.transport.Callbacks;
 import io.pigeonhole.internal.group.transport.Peer;
 import io.pigeonhole.internal.waiting.Backoff;
+import io.pigeonhole.internal.waiting.bell.Sleeper;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
@@ -18,14 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class Progress {
     public static final long FOREVER = Long.MAX_VALUE;
 
-    private static final long SPIN_NANOS = 50_000;
-    private static final long MAX_NAP_NANOS = MILLISECOND;
     private static final int TURNS_PER_CLOCK = 256;
+    private static final int BARRIERS_PER_CHORES = 64;
 
     final Contexts contexts;
 
     private final Callbacks callbacks;
-    private final int self;
+    private final RankResources resources;
     private final FrameDispatcher high;
     private final FrameDispatcher normal;
     private final Selector selector;
@@ -33,6 +31,8 @@ public final class Progress {
 
     /** These persist across waits, so that a run of short ones still gets round to the chores. */
     private int turns;
+
+    private int barriers;
 
     private long checkPeersAt = System.nanoTime();
 
@@ -45,7 +45,7 @@ public final class Progress {
     private @Nullable Context waiter;
 
     Progress(RankResources resources, Limits limits) {
-        this.self = resources.rank;
+        this.resources = resources;
         this.selector = resources.selector;
         this.contexts = new Contexts(resources, limits);
         this.callbacks = contexts.callbacks;
@@ -55,7 +55,7 @@ public final class Progress {
     }
 
     void startBackground() {
-        background = new Background(this, selector, self);
+        background = new Background(this, selector, resources.rank);
         background.start();
     }
 
@@ -98,6 +98,18 @@ public final class Progress {
             normal.drain();
         } finally {
             exit();
+        }
+    }
+
+    /** Whether a barrier may watch its words for a moment before it waits here. */
+    boolean isWorthLooking() {
+        return background != null || (policy.isSpinning() && !callbacks.hasDue());
+    }
+
+    /** Keeps messages moving through a run of barriers that never have to wait. */
+    void onBarrier() {
+        if (background == null && (++barriers % BARRIERS_PER_CHORES == 0 || contexts.hasBacklog())) {
+            chores(System.nanoTime(), Integer.MAX_VALUE, false);
         }
     }
 
@@ -166,7 +178,7 @@ public final class Progress {
         for (long now = start; ; now = System.nanoTime()) {
             long waited = now - start;
             boolean last = waited >= timeoutNanos;
-            boolean mayProbe = last || waited >= MILLISECOND || contexts.hasOutstanding();
+            boolean mayProbe = last || waited >= Backoff.MILLISECOND || contexts.hasOutstanding();
             busy |= chores(now, last ? Integer.MAX_VALUE : 1, mayProbe) != 0;
             busy |= runCallbacks(condition) != 0;
             if (condition.getAsBoolean()) {
@@ -175,13 +187,11 @@ public final class Progress {
             if (last) {
                 return false;
             }
-            if (Thread.currentThread().isInterrupted()) {
-                throw new MailboxException("rank " + self + " was interrupted while waiting");
-            }
+            Backoff.checkInterrupt(resources);
             if (busy) {
                 busy = false;
                 busyAt = now;
-            } else if (!policy.isSpinning() || now - busyAt >= SPIN_NANOS) {
+            } else if (!policy.isSpinning() || now - busyAt >= Sleeper.DEFAULT_SPIN_NANOS) {
                 if (condition instanceof SharedCondition words) {
                     words.announceSleep();
                     if (words.getAsBoolean()) {
@@ -211,7 +221,8 @@ public final class Progress {
         }
         int count = callbacks.run(waitIsOver);
         if (context.closed && !waitIsOver.getAsBoolean()) {
-            throw new IllegalStateException("a callback closed the group on which rank " + self + " was waiting");
+            throw new IllegalStateException(
+                    "a callback closed the group on which rank " + resources.rank + " was waiting");
         }
         return count;
     }
@@ -221,7 +232,7 @@ public final class Progress {
         if (departure || (mayProbe && now - checkPeersAt >= 0)) {
             checkPeersAt = now + Backoff.PATROL_NANOS;
             for (Peer peer : contexts.joined.peers) {
-                boolean suspect = peer.rank != self && peer.fate == null && (departure || !peer.heard);
+                boolean suspect = peer.rank != resources.rank && peer.fate == null && (departure || !peer.heard);
                 peer.heard = false;
                 if (suspect && !peer.high.sender.hasReceiver()) {
                     peer.fate = Peer.Fate.DIED; // unless its LEAVE is still in the mailbox
@@ -256,16 +267,16 @@ public final class Progress {
 
     /** No bell rings when a full slot has room again, so a rank with a backlog looks again soon. */
     private void sleep(long idleNanos, long leftNanos) {
-        long nanos = contexts.hasBacklog() ? Math.min(leftNanos, idleNanos / 8) : leftNanos;
-        if (nanos < MAX_NAP_NANOS) {
+        long nanos = contexts.hasBacklog() ? Math.min(leftNanos, Backoff.napNanos(idleNanos)) : leftNanos;
+        if (nanos < Backoff.MILLISECOND) {
             LockSupport.parkNanos(Math.max(1, nanos));
             return;
         }
         long millis = Math.min(high.prepareSelect(selector), normal.prepareSelect(selector));
         try {
-            selector.select(key -> {}, Math.min(millis, nanos / MILLISECOND));
+            selector.select(key -> {}, Math.min(millis, nanos / Backoff.MILLISECOND));
         } catch (IOException e) {
-            throw new MailboxException("rank " + self + " cannot sleep: " + Failures.describe(e), e);
+            throw new MailboxException("rank " + resources.rank + " cannot sleep: " + Failures.describe(e), e);
         }
     }
 }

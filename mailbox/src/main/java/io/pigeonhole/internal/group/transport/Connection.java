@@ -2,6 +2,7 @@ package io.pigeonhole.internal.group.transport;
 
 import io.pigeonhole.Claim;
 import io.pigeonhole.Sender;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The traffic with one rank at one priority, both ways. A message goes whole only on credit, which its receiver returns
@@ -14,6 +15,7 @@ public final class Connection {
     public final int fullCredit;
     final int maxWhole;
     private final int context;
+    private final Peer joined;
 
     /** Sends that wait for room, in order. Accepted offers join them at the back. */
     final Chain<Operation> sends = new Chain<>();
@@ -35,7 +37,8 @@ public final class Connection {
 
     public int returnable;
 
-    Connection(int context, int rank, boolean high, Sender sender, int fullCredit) {
+    Connection(Peer joined, int context, int rank, boolean high, Sender sender, int fullCredit) {
+        this.joined = joined;
         this.context = context;
         this.rank = rank;
         this.high = high;
@@ -50,13 +53,13 @@ public final class Connection {
     }
 
     /** Each of these writes one frame, or returns false if there is no room. */
-    boolean tryWhole(int tag, int ticket, Object src, int offset, int length) {
-        try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.WHOLE), Envelope.BODY + length)) {
+    boolean tryWhole(int tag, int ticket, Object src, long position, int length) {
+        try (Claim claim = tryClaim(Envelope.WHOLE, Envelope.BODY + length)) {
             if (claim == null) {
                 return false;
             }
             claim.putInt(Envelope.TAG, tag).putInt(Envelope.TICKET, ticket);
-            Bytes.write(claim, Envelope.BODY, src, offset, length);
+            Bytes.write(claim, Envelope.BODY, src, position, length);
             claim.commit(Envelope.BODY + length);
             credit -= Sizes.cost(length);
             return true;
@@ -64,7 +67,7 @@ public final class Connection {
     }
 
     boolean tryOffer(int tag, int ticket, int length) {
-        Claim claim = sender.tryClaim(Envelope.label(context, Envelope.OFFER), Envelope.OFFER_BYTES);
+        Claim claim = tryClaim(Envelope.OFFER, Envelope.OFFER_BYTES);
         if (claim != null) {
             claim.putInt(Envelope.TAG, tag).putInt(Envelope.TICKET, ticket).putInt(Envelope.LENGTH, length);
             claim.commit(Envelope.OFFER_BYTES);
@@ -75,11 +78,11 @@ public final class Connection {
     /** A part is an eighth of the slot, so that both ranks copy at once. */
     boolean tryPart(Operation send) {
         int length = Math.min(send.length - send.sent, sender.maxMessageBytes() / 2);
-        try (Claim claim = sender.tryClaim(Envelope.label(context, Envelope.PART), length)) {
+        try (Claim claim = tryClaim(Envelope.PART, length)) {
             if (claim == null) {
                 return false;
             }
-            Bytes.write(claim, 0, send.memory, send.offset + send.sent, length);
+            Bytes.write(claim, 0, send.memory, send.position + send.sent, length);
             claim.commit(length);
             send.sent += length;
             return true;
@@ -87,11 +90,16 @@ public final class Connection {
     }
 
     boolean trySignal(int kind, long first, long second) {
-        Claim claim = sender.tryClaim(Envelope.label(context, kind), Envelope.SIGNAL_BYTES);
+        Claim claim = tryClaim(kind, Envelope.SIGNAL_BYTES);
         if (claim != null) {
             claim.putLong(Envelope.FIRST, first).putLong(Envelope.SECOND, second);
             claim.commit(Envelope.SIGNAL_BYTES);
         }
         return claim != null;
+    }
+
+    private @Nullable Claim tryClaim(int kind, int length) {
+        joined.framesSent++;
+        return sender.tryClaim(Envelope.label(context, kind), length);
     }
 }
