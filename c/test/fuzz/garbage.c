@@ -188,6 +188,7 @@ static word *aim(const struct directory *directory)
     word *words = (word *)directory->mapping.base;
     size_t count = directory->mapping.bytes / sizeof *words;
     size_t payloads = (directory->kind == &ph_topic_kind ? TABLE : directory->geometry.control_bytes) / sizeof *words;
+    CHECK(count > payloads);
     uint64_t choice = take(1) % 8;
     size_t number = take(2);
     bool at_trailer = choice % 2 == 0;
