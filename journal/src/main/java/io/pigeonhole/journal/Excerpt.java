@@ -1,5 +1,6 @@
 package io.pigeonhole.journal;
 
+import static net.openhft.chronicle.core.UnsafeMemory.MEMORY;
 import static net.openhft.chronicle.wire.BinaryWireCode.BYTES_LENGTH32;
 import static net.openhft.chronicle.wire.BinaryWireCode.FIELD_NAME0;
 import static net.openhft.chronicle.wire.BinaryWireCode.INT32;
@@ -17,6 +18,7 @@ import java.nio.ByteOrder;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
+import net.openhft.chronicle.core.Jvm;
 import net.openhft.chronicle.core.io.IOTools;
 
 /**
@@ -45,12 +47,13 @@ final class Excerpt {
     /** Enough for the fields with the longest name, which Chronicle may spell in twice its 96 bytes. */
     private static final int MAX_HEADER = 272;
 
-    private final StringBuilder text = new StringBuilder();
+    private final byte[][] senderFields = new byte[MAX_SLOTS][0];
     private final String[] senders = new String[MAX_SLOTS];
     private ByteBuffer buffer = newBuffer(4096);
     private Bytes<ByteBuffer> bytes = view(buffer);
+    private long bufferAddress = Jvm.address(buffer);
     private MessageFeeder feeder = new MessageFeeder(MAX_HEADER);
-    private Bytes<ByteBuffer> payload = view(feeder.payload());
+    private long payloadAddress = Jvm.address(feeder.payload());
     private String sender = "";
     private int payloadOffset;
     private int length;
@@ -82,23 +85,23 @@ final class Excerpt {
         if (size <= SENDER || size > MAX_HEADER + MAX_PAYLOAD) {
             return false;
         }
-        bytes.clear().write(source, source.readPosition(), Math.min(size, MAX_HEADER));
-        if (buffer.get(TIME - 1) != (byte) INT64
-                || buffer.get(POSITION - 1) != (byte) INT64
-                || buffer.get(SENDER - 1) != (byte) STRING_ANY
-                || slot() < 0
-                || slot() >= MAX_SLOTS
-                || tag() < 0
-                || tag() > Sender.MAX_TAG
-                || !readSender()) {
+        // By address, as a copy between two Bytes costs more than the read. An excerpt lies within one mapping.
+        long address = source.addressForRead(source.readPosition());
+        int headerBytes = (int) Math.min(size, MAX_HEADER);
+        MEMORY.copyMemory(address, bufferAddress, headerBytes);
+        if (!hasFields()) {
             return false;
         }
-        payloadOffset = valueOffset((int) bytes.readPosition(), "payload") + PAYLOAD_PREFIX;
+        int senderEnd = readSender(headerBytes);
+        payloadOffset = valueOffset(senderEnd, "payload") + PAYLOAD_PREFIX;
         length = (int) size - payloadOffset;
-        if (length < 0 || length > MAX_PAYLOAD || buffer.getInt(payloadOffset - PAYLOAD_PREFIX) != length + 1) {
+        if (senderEnd < 0
+                || length < 0
+                || length > MAX_PAYLOAD
+                || buffer.getInt(payloadOffset - PAYLOAD_PREFIX) != length + 1) {
             return false;
         }
-        readPayload(source);
+        readPayload(address + payloadOffset);
         return true;
     }
 
@@ -124,27 +127,47 @@ final class Excerpt {
         return feeder.from(sender, slot(), position()).deliver(handler, tag(), length, repeat);
     }
 
-    private void readPayload(Bytes<?> source) {
-        if (length > feeder.payload().capacity()) {
-            feeder = new MessageFeeder(findNextPositivePowerOfTwo(length));
-            payload = view(feeder.payload());
-        }
-        payload.clear().write(source, source.readPosition() + payloadOffset, (long) length);
+    private boolean hasFields() {
+        return buffer.get(TIME - 1) == (byte) INT64
+                && buffer.get(POSITION - 1) == (byte) INT64
+                && buffer.get(SENDER - 1) == (byte) STRING_ANY
+                && slot() >= 0
+                && slot() < MAX_SLOTS
+                && tag() >= 0
+                && tag() <= Sender.MAX_TAG;
     }
 
-    /** Makes a string only when a slot's sender changes. */
-    private boolean readSender() {
-        try {
-            bytes.readPosition(SENDER).readUtf8(text);
-        } catch (RuntimeException e) {
-            return false;
+    private void readPayload(long address) {
+        if (length > feeder.payload().capacity()) {
+            feeder = new MessageFeeder(findNextPositivePowerOfTwo(length));
+            payloadAddress = Jvm.address(feeder.payload());
         }
-        sender = Objects.requireNonNullElse(senders[slot()], "");
-        if (!sender.contentEquals(text)) {
-            sender = text.toString();
-            senders[slot()] = sender;
+        MEMORY.copyMemory(address, payloadAddress, length);
+    }
+
+    /** Parses the name only when a slot's sender changes, and returns the end of its field, or -1 if it is no text. */
+    private int readSender(int headerBytes) {
+        int slot = slot();
+        if (!isSender(senderFields[slot])) {
+            try {
+                senders[slot] = Objects.requireNonNull(
+                        bytes.readPositionRemaining(SENDER, headerBytes - SENDER).readUtf8());
+            } catch (RuntimeException e) {
+                return -1;
+            }
+            senderFields[slot] = new byte[(int) bytes.readPosition() - SENDER];
+            buffer.get(SENDER, senderFields[slot]);
         }
-        return true;
+        sender = senders[slot];
+        return SENDER + senderFields[slot].length;
+    }
+
+    private boolean isSender(byte[] field) {
+        boolean same = field.length > 0;
+        for (int i = 0; same && i < field.length; i++) {
+            same = field[i] == buffer.get(SENDER + i);
+        }
+        return same;
     }
 
     private void writeFields() {
@@ -173,6 +196,7 @@ final class Excerpt {
         }
         buffer = newBuffer(findNextPositivePowerOfTwo(capacity));
         bytes = view(buffer);
+        bufferAddress = Jvm.address(buffer);
         return true;
     }
 

@@ -82,13 +82,17 @@ class RecorderKillTest {
         assertTrue(traffic.isAllHandled());
         try (Replayer replayer = Replayer.open(journal)) {
             List<Long> indexes = new ArrayList<>();
+            List<Integer> tags = new ArrayList<>();
             replayer.replay(message -> {
                 traffic.onMessage(message);
                 indexes.add(replayer.index());
+                tags.add(message.tag());
             });
             assertEquals(List.of(traffic.sent, 0), List.of(traffic.received, traffic.repeats));
             for (int i = 0; i < indexes.size(); i += PER_KILL / 2) {
-                assertEquals(traffic.sent - i, replayer.startAt(indexes.get(i)).replay(message -> {}));
+                List<Integer> found = new ArrayList<>();
+                replayer.startAt(indexes.get(i)).poll(message -> found.add(message.tag()));
+                assertEquals(tags.get(i), found.get(0));
             }
         }
     }
