@@ -17,7 +17,8 @@ final class CycleFile implements AutoCloseable {
     /** More than Chronicle's header or one of its indexes takes. */
     private static final int MARGIN = 256 << 10;
 
-    private static final byte[] ZEROS = new byte[MARGIN];
+    /** Measured on ext4: after much larger writes, or none, the faults in Chronicle's mapping cost more. */
+    private static final byte[] ZEROS = new byte[32 << 10];
 
     private final Path directory;
     private final RandomAccessFile file;
@@ -52,7 +53,7 @@ final class CycleFile implements AutoCloseable {
     void reserve(long end) {
         try {
             while (reserved < end + MARGIN) {
-                int bytes = MARGIN - (int) (reserved % MARGIN);
+                int bytes = ZEROS.length - (int) (reserved % ZEROS.length);
                 file.seek(reserved);
                 file.write(ZEROS, 0, bytes);
                 reserved += bytes;
