@@ -150,8 +150,8 @@ final class Excerpt {
         int slot = slot();
         if (!isSender(senderFields[slot])) {
             try {
-                senders[slot] = Objects.requireNonNull(
-                        bytes.readPositionRemaining(SENDER, headerBytes - SENDER).readUtf8());
+                senders[slot] = Objects.requireNonNull(bytes.readPositionRemaining(SENDER, headerBytes - SENDER)
+                        .readUtf8());
             } catch (RuntimeException e) {
                 return -1;
             }
