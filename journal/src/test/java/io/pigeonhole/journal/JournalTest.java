@@ -12,7 +12,6 @@ import io.pigeonhole.MailboxBusyException;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.Message;
-import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Sender;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
@@ -22,48 +21,19 @@ import io.pigeonhole.topic.Topic;
 import io.pigeonhole.window.Window;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import net.openhft.chronicle.core.time.SetTimeProvider;
 import net.openhft.chronicle.core.time.SystemTimeProvider;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.reader.ChronicleReader;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class JournalTest {
-    private static final RecorderOptions DEFAULTS = RecorderOptions.defaults();
-    private static final MessageHandler IGNORE = message -> {};
-    private static final Instant MONDAY = Instant.parse("2026-03-02T09:00:00Z");
-
-    @TempDir
-    Path directory;
-
-    private Path journal;
-    private Mailbox mailbox;
-    private Sender sender;
-
-    @BeforeEach
-    void open() {
-        journal = directory.resolve("journal");
-        mailbox = Mailbox.open(directory.resolve("box"));
-        sender = mailbox.sender("gateway");
-    }
-
-    @AfterEach
-    void close() {
-        SystemTimeProvider.CLOCK = SystemTimeProvider.INSTANCE;
-        mailbox.close();
-    }
-
+class JournalTest extends JournalFixture {
     @ParameterizedTest
     @EnumSource
     void theReplayIsWhatTheHandlerSawLive(Sync sync) {
@@ -109,7 +79,7 @@ class JournalTest {
         send("a", "b");
         try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
             assertEquals(0, recorder.poll(Message::defer));
-            assertThrows(ArithmeticException.class, () -> recorder.poll(JournalTest::fail));
+            assertThrows(ArithmeticException.class, () -> recorder.poll(JournalFixture::fail));
         }
         recordAll();
         assertEquals(List.of("a", "b"), replayAll());
@@ -119,7 +89,7 @@ class JournalTest {
     void aDeathBetweenTheExcerptAndItsProgressRecordsNothingTwice() {
         send("a", "b");
         try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
-            assertThrows(ArithmeticException.class, () -> recorder.poll(JournalTest::fail));
+            assertThrows(ArithmeticException.class, () -> recorder.poll(JournalFixture::fail));
         }
         try (Window progress = Window.register(journal.resolve("progress"))) {
             assertTrue(progress.compareAndSetLong(16, 64, 0));
@@ -180,38 +150,6 @@ class JournalTest {
     }
 
     @Test
-    void aReplayStartsAtAnyTimeOrIndexOfSeveralDays() {
-        SetTimeProvider clock = new SetTimeProvider(MONDAY);
-        SystemTimeProvider.CLOCK = clock;
-        List<Instant> times = IntStream.range(0, 900)
-                .mapToObj(i -> MONDAY.plusSeconds(i).plus(Duration.ofDays(i / 300 * 2L)))
-                .toList();
-        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
-            for (Instant time : times) {
-                clock.currentTimeMillis(time.toEpochMilli());
-                send(time.toString());
-                assertEquals(1, recorder.poll(IGNORE));
-            }
-        }
-        try (Replayer replayer = Replayer.open(journal)) {
-            List<Long> indexes = new ArrayList<>();
-            replayer.replay(message -> {
-                assertEquals(text(message), replayer.time().toString());
-                indexes.add(replayer.index());
-            });
-            for (int i : new int[] {899, 0, 1, 256, 299, 300, 301, 600, 777}) {
-                assertEquals(900 - i, replayer.startAt(times.get(i)).replay(IGNORE));
-                assertEquals(
-                        899 - i, replayer.startAt(times.get(i).plusNanos(1)).replay(IGNORE));
-                assertEquals(900 - i, replayer.startAt(indexes.get(i)).replay(IGNORE));
-            }
-            assertEquals(900, replayer.startAt(Instant.MIN).replay(IGNORE));
-            assertEquals(0, replayer.startAt(Instant.MAX).replay(IGNORE));
-            assertSays("its first has " + indexes.get(0), () -> replayer.startAt(indexes.get(899) + 1));
-        }
-    }
-
-    @Test
     void aClockThatGoesBackKeepsTheOrder() {
         SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY);
         send("a");
@@ -220,60 +158,6 @@ class JournalTest {
         send("b");
         recordAll();
         assertEquals(List.of("a", "b"), replayAll());
-    }
-
-    @Test
-    void theRecordedPaceHoldsAMessageUntilItIsDue() {
-        SetTimeProvider clock = new SetTimeProvider(MONDAY);
-        SystemTimeProvider.CLOCK = clock;
-        for (long gap : new long[] {0, 20, 3_600_000}) {
-            clock.advanceMillis(gap);
-            send("a");
-            recordAll();
-        }
-        try (Replayer replayer = Replayer.open(journal).atRecordedPace()) {
-            int[] seen = {0};
-            Await.until("two messages are due", () -> (seen[0] += replayer.poll(IGNORE)) >= 2);
-            assertEquals(2, seen[0] + replayer.receive(IGNORE, Duration.ofMillis(10)));
-        }
-    }
-
-    @Test
-    void aReplayerFollowsALiveJournalIntoAMailbox() {
-        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
-                Replayer replayer = Replayer.open(journal);
-                Mailbox copy = Mailbox.open(directory.resolve("copy"))) {
-            MessageHandler intoCopy = Replayer.into(copy, Await.PATIENCE);
-            assertEquals(0, replayer.replay(intoCopy));
-            send("a");
-            mailbox.sender().send("b".getBytes(UTF_8));
-            List<String> live = new ArrayList<>();
-            Await.until("both are recorded", () -> {
-                recorder.poll(message -> live.add(message.senderName() + text(message)));
-                return live.size() == 2;
-            });
-            assertEquals(2, replayer.receive(intoCopy, Await.PATIENCE));
-            List<String> copied = new ArrayList<>();
-            copy.receiver().poll(message -> copied.add(message.senderName() + text(message)));
-            assertEquals(List.of("b", "gatewaya"), copied.stream().sorted().toList());
-        }
-    }
-
-    @Test
-    void aReplayedMessageStaysIfItsHandlerThrowsOrDefers() {
-        send("a", "b");
-        recordAll();
-        try (Replayer replayer = Replayer.open(journal)) {
-            assertEquals(0, replayer.receive(Message::defer, Await.PATIENCE));
-            assertFalse(replayer.skipFailed());
-            assertThrows(ArithmeticException.class, () -> replayer.poll(JournalTest::fail));
-            replayer.poll(message -> {
-                assertTrue(message.mayBeRepeat());
-                message.defer();
-            });
-            assertTrue(replayer.skipFailed());
-            assertEquals(1, replayer.replay(message -> assertEquals("b", text(message))));
-        }
     }
 
     @Test
@@ -334,43 +218,5 @@ class JournalTest {
                 System.out.println(e.getMessage());
             }
         }
-    }
-
-    private void send(String... texts) {
-        for (String text : texts) {
-            sender.send(text.getBytes(UTF_8));
-        }
-    }
-
-    private void recordAll() {
-        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
-            recorder.poll(IGNORE);
-        }
-    }
-
-    private List<String> replayAll() {
-        List<String> texts = new ArrayList<>();
-        try (Replayer replayer = Replayer.open(journal)) {
-            replayer.replay(message -> texts.add(text(message)));
-        }
-        return texts;
-    }
-
-    private static void assertSays(String words, Runnable action) {
-        String message = assertThrows(RuntimeException.class, action::run).getMessage();
-        assertTrue(message.contains(words), message);
-    }
-
-    private static void fail(Message message) {
-        throw new ArithmeticException(text(message));
-    }
-
-    private static String text(Message message) {
-        return new String(message.toByteArray(), UTF_8);
-    }
-
-    private static String describe(Message message) {
-        return List.of(message.senderName(), message.slot(), message.position(), message.tag(), text(message))
-                .toString();
     }
 }

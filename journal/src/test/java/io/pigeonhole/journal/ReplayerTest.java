@@ -1,0 +1,108 @@
+package io.pigeonhole.journal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.pigeonhole.Mailbox;
+import io.pigeonhole.Message;
+import io.pigeonhole.MessageHandler;
+import io.pigeonhole.testing.Await;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import net.openhft.chronicle.core.time.SetTimeProvider;
+import net.openhft.chronicle.core.time.SystemTimeProvider;
+import org.junit.jupiter.api.Test;
+
+class ReplayerTest extends JournalFixture {
+    @Test
+    void aReplayStartsAtAnyTimeOrIndexOfSeveralDays() {
+        SetTimeProvider clock = new SetTimeProvider(MONDAY);
+        SystemTimeProvider.CLOCK = clock;
+        List<Instant> times = IntStream.range(0, 900)
+                .mapToObj(i -> MONDAY.plusSeconds(i).plus(Duration.ofDays(i / 300 * 2L)))
+                .toList();
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            for (Instant time : times) {
+                clock.currentTimeMillis(time.toEpochMilli());
+                send(time.toString());
+                assertEquals(1, recorder.poll(IGNORE));
+            }
+        }
+        try (Replayer replayer = Replayer.open(journal)) {
+            List<Long> indexes = new ArrayList<>();
+            replayer.replay(message -> {
+                assertEquals(text(message), replayer.time().toString());
+                indexes.add(replayer.index());
+            });
+            for (int i : new int[] {899, 0, 1, 256, 299, 300, 301, 600, 777}) {
+                assertEquals(900 - i, replayer.startAt(times.get(i)).replay(IGNORE));
+                assertEquals(
+                        899 - i, replayer.startAt(times.get(i).plusNanos(1)).replay(IGNORE));
+                assertEquals(900 - i, replayer.startAt(indexes.get(i)).replay(IGNORE));
+            }
+            assertEquals(900, replayer.startAt(Instant.MIN).replay(IGNORE));
+            assertEquals(0, replayer.startAt(Instant.MAX).replay(IGNORE));
+            assertSays("its first has " + indexes.get(0), () -> replayer.startAt(indexes.get(899) + 1));
+        }
+    }
+
+    @Test
+    void theRecordedPaceHoldsAMessageUntilItIsDue() {
+        SetTimeProvider clock = new SetTimeProvider(MONDAY);
+        SystemTimeProvider.CLOCK = clock;
+        for (long gap : new long[] {0, 20, 3_600_000}) {
+            clock.advanceMillis(gap);
+            send("a");
+            recordAll();
+        }
+        try (Replayer replayer = Replayer.open(journal).atRecordedPace()) {
+            int[] seen = {0};
+            Await.until("two messages are due", () -> (seen[0] += replayer.poll(IGNORE)) >= 2);
+            assertEquals(2, seen[0] + replayer.receive(IGNORE, Duration.ofMillis(10)));
+        }
+    }
+
+    @Test
+    void aReplayerFollowsALiveJournalIntoAMailbox() {
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
+                Replayer replayer = Replayer.open(journal);
+                Mailbox copy = Mailbox.open(directory.resolve("copy"))) {
+            MessageHandler intoCopy = Replayer.into(copy, Await.PATIENCE);
+            assertEquals(0, replayer.replay(intoCopy));
+            send("a");
+            mailbox.sender().send("b".getBytes(UTF_8));
+            List<String> live = new ArrayList<>();
+            Await.until("both are recorded", () -> {
+                recorder.poll(message -> live.add(message.senderName() + text(message)));
+                return live.size() == 2;
+            });
+            assertEquals(2, replayer.receive(intoCopy, Await.PATIENCE));
+            List<String> copied = new ArrayList<>();
+            copy.receiver().poll(message -> copied.add(message.senderName() + text(message)));
+            assertEquals(List.of("b", "gatewaya"), copied.stream().sorted().toList());
+        }
+    }
+
+    @Test
+    void aReplayedMessageStaysIfItsHandlerThrowsOrDefers() {
+        send("a", "b");
+        recordAll();
+        try (Replayer replayer = Replayer.open(journal)) {
+            assertEquals(0, replayer.receive(Message::defer, Await.PATIENCE));
+            assertFalse(replayer.skipFailed());
+            assertThrows(ArithmeticException.class, () -> replayer.poll(JournalFixture::fail));
+            replayer.poll(message -> {
+                assertTrue(message.mayBeRepeat());
+                message.defer();
+            });
+            assertTrue(replayer.skipFailed());
+            assertEquals(1, replayer.replay(message -> assertEquals("b", text(message))));
+        }
+    }
+}
