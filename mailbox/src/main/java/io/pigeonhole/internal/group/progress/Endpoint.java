@@ -1,17 +1,13 @@
 package io.pigeonhole.internal.group.progress;
 
 import io.pigeonhole.group.Group;
-import io.pigeonhole.internal.group.matching.Inbox;
-import io.pigeonhole.internal.group.membership.GroupDirectory;
+import io.pigeonhole.internal.files.Failures;
+import io.pigeonhole.internal.group.membership.CollectiveFile;
 import io.pigeonhole.internal.group.membership.RankResources;
-import io.pigeonhole.internal.group.transport.Bytes;
 import io.pigeonhole.internal.group.transport.Completions;
-import io.pigeonhole.internal.group.transport.Delivery;
-import io.pigeonhole.internal.group.transport.Envelope;
-import io.pigeonhole.internal.group.transport.Operation;
 import io.pigeonhole.internal.group.transport.Outbox;
-import io.pigeonhole.internal.group.transport.Outcome;
 import io.pigeonhole.window.Window;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +16,9 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's sends, receives and barriers in one group: it checks the arguments, starts the operation and, if asked,
- * waits.
+ * A rank's end of one group, from its making to its close.
  *
- * <p>It is also all that a collective needs to know of its group, whether that was joined or split: {@link #rank},
+ * <p>It is all that a collective needs to know of its group, whether that was joined or split: {@link #rank},
  * {@link #size}, {@link #file} and {@link #hold}; and {@link #await} with {@link #wake}, to wait on shared words. Every
  * rank that it takes or gives is a rank of this group.
  */
@@ -35,6 +30,7 @@ public final class Endpoint {
     public final Completions completions;
     public final Outbox outbox;
     public final Barrier barrier;
+    public final Transfers transfers;
 
     /** These two are shared with the joined group, in whose ranks they count. */
     public final Progress progress;
@@ -42,13 +38,6 @@ public final class Endpoint {
     public final RankResources resources;
 
     private final Context context;
-    private final Inbox inbox;
-
-    /** No callback may wait, so at most one blocking call is under way. */
-    private final Operation blocking;
-
-    /** A collective's transfer depends on every rank: its partner may have given up on account of a third. */
-    private final BooleanSupplier doneOrDoomed;
 
     /** What a split group closes with itself. */
     private final List<AutoCloseable> held = new ArrayList<>();
@@ -56,23 +45,26 @@ public final class Endpoint {
     /** The open split groups of this engine. */
     private final List<Endpoint> splits;
 
-    Endpoint(RankResources resources, Limits limits) {
-        this(resources, new Progress(resources, limits), null, new ArrayList<>());
+    Endpoint(RankResources resources, Limits limits, CollectiveFile file) {
+        this(resources, new Progress(resources, limits), null, new ArrayList<>(), file);
     }
 
-    private Endpoint(RankResources resources, Progress progress, @Nullable Context split, List<Endpoint> splits) {
+    private Endpoint(
+            RankResources resources,
+            Progress progress,
+            @Nullable Context split,
+            List<Endpoint> splits,
+            CollectiveFile file) {
         this.context = split == null ? progress.contexts.joined : split;
         this.rank = context.rank;
         this.size = context.peers.length;
         this.completions = context.completions;
         this.outbox = context.outbox;
-        this.inbox = context.inbox;
-        this.barrier = context.barrier;
         this.progress = progress;
         this.resources = resources;
         this.splits = splits;
-        this.blocking = new Operation(completions, null, new Outcome(), null);
-        this.doneOrDoomed = () -> blocking.getAsBoolean() || barrier.isNextDoomed();
+        this.barrier = new Barrier(this, context.peers, file.memory);
+        this.transfers = new Transfers(this, progress, context);
     }
 
     /** The lowest context that this rank could give a new group. The members take the highest of theirs. */
@@ -80,16 +72,30 @@ public final class Endpoint {
         return progress.contexts.unusedId;
     }
 
+    /** Creates the file of a new group's collectives if this rank is its first member, and otherwise opens it. */
+    public CollectiveFile collectiveFile(int contextId, int[] members) {
+        Path path = resources.fileOf(context.peers[members[0]].joined.rank, suffixIn(contextId, CollectiveFile.SUFFIX));
+        try {
+            return members[0] == rank
+                    ? CollectiveFile.create(path, members.length)
+                    : CollectiveFile.open(path, members.length);
+        } catch (IOException e) {
+            throw Failures.cannot("share the split group's file", path, e);
+        }
+    }
+
     /**
      * This rank's end of a new group. No member may use it before all have made theirs.
      *
      * @param members ranks of this group, this one among them, in their new order
+     * @param file from {@link #collectiveFile}; it closes with the new group
      */
-    public Endpoint split(int contextId, int[] members) {
+    public Endpoint split(int contextId, int[] members, CollectiveFile file) {
         progress.enter();
         try {
             Context added = progress.contexts.add(context, contextId, members);
-            Endpoint endpoint = new Endpoint(resources, progress, added, splits);
+            Endpoint endpoint = new Endpoint(resources, progress, added, splits, file);
+            endpoint.hold(file);
             splits.add(endpoint);
             return endpoint;
         } finally {
@@ -102,8 +108,11 @@ public final class Endpoint {
      * it. It is removed, at the latest, with the joined group's files.
      */
     public Path file(String suffix) {
-        GroupDirectory directory = resources.directory;
-        return directory.file(directory.self, context.id == 0 ? suffix : "split-" + context.id + "." + suffix);
+        return resources.fileOf(resources.rank, suffixIn(context.id, suffix));
+    }
+
+    private static String suffixIn(int contextId, String suffix) {
+        return contextId == 0 ? suffix : "split-" + contextId + "." + suffix;
     }
 
     /** Closes a resource with this group. */
@@ -150,97 +159,6 @@ public final class Endpoint {
         }
     }
 
-    public void checkAndSend(int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        checkMayWait();
-        checkSend(destination, tag, src, offset, length);
-        send(destination, tag, src, offset, length, mode);
-    }
-
-    public Outcome checkAndReceive(int source, int tag, Object dst, int offset, int capacity) {
-        checkMayWait();
-        checkPattern(source, tag);
-        Bytes.checkDestination(dst, offset, capacity);
-        return receive(source, tag, dst, offset, capacity);
-    }
-
-    public void send(int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        if (mode.completion() != Envelope.BUFFERED
-                || !outbox.trySend(destination, mode.high(), tag, src, offset, length)) {
-            startSend(blocking, destination, tag, src, offset, length, mode);
-            awaitBlocking().orThrow();
-        }
-    }
-
-    /** Returns an outcome that may hold an error, and that the next blocking call overwrites. */
-    public Outcome receive(int source, int tag, Object dst, int offset, int capacity) {
-        startReceive(blocking, source, tag, dst, offset, capacity);
-        return awaitBlocking();
-    }
-
-    public void startSend(Operation send, int destination, int tag, Object src, int offset, int length, Delivery mode) {
-        if (outbox.isShortOfCredit(destination, mode.high(), length)) {
-            progress.pollHighPriority();
-        }
-        send.describe(destination, tag, src, offset, length);
-        send.mode = mode;
-        outbox.start(send);
-    }
-
-    public void startReceive(Operation receive, int source, int tag, Object dst, int offset, int capacity) {
-        if (inbox.hasUnexpected()) {
-            progress.pollHighPriority();
-        }
-        if (source == Group.ANY_SOURCE && inbox.hasLossToReport()) {
-            do {
-                progress.drain();
-            } while (progress.contexts.flush() > 0);
-        }
-        receive.describe(source, tag, dst, offset, capacity);
-        inbox.start(receive);
-    }
-
-    /** Takes back an operation of which no other rank knows yet. */
-    public boolean withdraw(Operation operation) {
-        if (operation.stage == Operation.Stage.POSTED) {
-            inbox.withdraw(operation);
-        } else if (operation.stage == Operation.Stage.QUEUED) {
-            outbox.withdraw(operation);
-        } else {
-            return false;
-        }
-        return true;
-    }
-
-    public boolean awaitBarrier(long timeoutNanos) {
-        if (!barrier.isPending()) {
-            throw new IllegalStateException("this rank has not arrived at a barrier; call arrive() first");
-        }
-        if (!await(barrier, timeoutNanos)) {
-            return false;
-        }
-        progress.drain(); // first, so that the barrier can be awaited again if this throws
-        barrier.depart();
-        return true;
-    }
-
-    public void checkSend(int destination, int tag, Object src, int offset, int length) {
-        checkRank("destination", destination);
-        if (tag < 0) {
-            throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);
-        }
-        checkLength(length);
-        Bytes.checkSource(src, offset, length);
-    }
-
-    public void checkPattern(int source, int tag) {
-        if (source != Group.ANY_SOURCE) {
-            checkRank("source", source);
-        }
-        if (tag < Group.ANY_TAG) {
-            throw new IllegalArgumentException("the tag must be 0 or more, or Group.ANY_TAG, not " + tag);
-        }
-    }
-
     public void checkRank(String role, int other) {
         if (other < 0 || other >= size) {
             throw new IllegalArgumentException(
@@ -248,7 +166,7 @@ public final class Endpoint {
         }
     }
 
-    public static void checkLength(int length) {
+    public static void checkLength(long length) {
         if (length > Group.MAX_MESSAGE_BYTES) {
             throw new IllegalArgumentException("a message of " + length + " bytes is above the limit of "
                     + Group.MAX_MESSAGE_BYTES + "; split it, or put it in a window");
@@ -311,26 +229,6 @@ public final class Endpoint {
             close();
         } catch (RuntimeException | Error e) {
             RankResources.suppress(cause, e);
-        }
-    }
-
-    private Outcome awaitBlocking() {
-        boolean collective = blocking.tag == Envelope.COLLECTIVE_TAG;
-        try {
-            await(collective ? doneOrDoomed : blocking, Progress.FOREVER);
-            if (collective) {
-                barrier.checkNextIsPossible();
-            }
-            return blocking.outcome;
-        } catch (RuntimeException | Error e) {
-            if (e instanceof OutOfMemoryError && !collective && blocking.getAsBoolean()) {
-                return blocking.outcome; // the failure was a later frame's, which stays for the next call
-            }
-            boolean bufferIsFree = withdraw(blocking) || (collective && blocking.getAsBoolean());
-            if (!bufferIsFree || (collective && !barrier.isNextDoomed())) {
-                abandon(e);
-            }
-            throw e;
         }
     }
 }
