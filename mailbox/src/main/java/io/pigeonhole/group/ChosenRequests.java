@@ -14,6 +14,7 @@ final class ChosenRequests implements BooleanSupplier {
     private final Endpoint endpoint;
     private List<Request> requests = List.of();
     private boolean all;
+    private int closesSeen;
 
     /** A wait for all looks for errors only after a failure, and goes on from the request that it last stopped at. */
     private long failuresSeen;
@@ -60,14 +61,23 @@ final class ChosenRequests implements BooleanSupplier {
 
     @Override
     public boolean getAsBoolean() {
-        return all ? allEndedOrOneFailed() : oneEndedOrNoneCounts();
+        boolean over = all ? allEndedOrOneFailed() : oneEndedOrNoneCounts();
+        if (!over && closesSeen != endpoint.completions.tally.closed()) {
+            checkMayAwait(requests); // a callback has closed a group, perhaps with one of these under way
+        }
+        return over;
+    }
+
+    private void checkMayAwait(List<Request> chosen) {
+        closesSeen = endpoint.completions.tally.closed();
+        for (int i = 0; i < chosen.size(); i++) {
+            chosen.get(i).checkMayBeAwaitedIn(endpoint);
+        }
     }
 
     private boolean await(List<Request> chosen, boolean forAll, long timeoutNanos) {
         endpoint.checkMayWait();
-        for (int i = 0; i < chosen.size(); i++) {
-            chosen.get(i).checkMayBeAwaitedIn(endpoint);
-        }
+        checkMayAwait(chosen);
         requests = chosen;
         all = forAll;
         failuresSeen = -1;

@@ -213,13 +213,14 @@ public final class Group extends MessageCalls implements AutoCloseable {
      *
      * @param requests of this group, or of any other of the same join; best a list with fast access by index
      * @return the request, whose status may hold an error, or null if all are skipped
+     * @throws IllegalStateException if one of them is outstanding in a group that is closed
      */
-    public @Nullable Request awaitAny(List<Request> requests) {
+    public @Nullable Request awaitAnyOf(List<Request> requests) {
         return chosen.awaitAny(requests, Progress.FOREVER);
     }
 
-    /** As {@link #awaitAny(List)}, but it also returns null after {@code timeout}. With zero, it only tests. */
-    public @Nullable Request awaitAny(List<Request> requests, Duration timeout) {
+    /** As {@link #awaitAnyOf(List)}, but it also returns null after {@code timeout}. With zero, it only tests. */
+    public @Nullable Request awaitAnyOf(List<Request> requests, Duration timeout) {
         return chosen.awaitAny(requests, Backoff.nanos(timeout));
     }
 
@@ -237,19 +238,19 @@ public final class Group extends MessageCalls implements AutoCloseable {
     /**
      * Waits for all of the chosen requests and no others, as {@code MPI_Waitall} does.
      *
-     * @param requests as for {@link #awaitAny(List)}
+     * @param requests as for {@link #awaitAnyOf(List)}
      * @throws MailboxException the error of one that failed, as soon as it has; call again to wait for the rest
      */
-    public void awaitAll(List<Request> requests) {
+    public void awaitAllOf(List<Request> requests) {
         chosen.awaitAll(requests, Progress.FOREVER);
     }
 
     /**
-     * As {@link #awaitAll(List)}, for {@code timeout} at most. With zero, it only tests.
+     * As {@link #awaitAllOf(List)}, for {@code timeout} at most. With zero, it only tests.
      *
      * @return false if the time ran out, in which case no request counts as reported
      */
-    public boolean awaitAll(List<Request> requests, Duration timeout) {
+    public boolean awaitAllOf(List<Request> requests, Duration timeout) {
         return chosen.awaitAll(requests, Backoff.nanos(timeout));
     }
 

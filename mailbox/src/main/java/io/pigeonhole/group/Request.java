@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * An operation that succeeds as it starts is never queued: {@link #isDone} is true on return, and any callback has run.
  * (Inside another callback, it runs after that one.) Any other goes to its callback, or, without one, is kept for
- * {@link Group#testAny} until it is taken there or through this request. {@link Group#awaitAny(java.util.List)} has
+ * {@link Group#testAny} until it is taken there or through this request. {@link Group#awaitAnyOf(java.util.List)} has
  * no such exception.
  *
  * <p>A request belongs to the thread that has its group. The {@linkplain io.pigeonhole.group package} lists the errors
@@ -181,14 +181,15 @@ public final class Request {
     /**
      * {@linkplain Group#poke Pokes} the group, unless the operation has finished already.
      *
-     * @return whether it has finished now, well or not, or was cancelled; if so, it leaves the queue of {@link Group#testAny}
-     * @throws IllegalStateException if this request was never started
+     * @return whether it has finished now, well or not; if so, it leaves the queue of {@link Group#testAny}
+     * @throws IllegalStateException if this request was never started, or was cancelled and not awaited since
      */
     public boolean test() {
+        checkAwaitedIfCancelled();
         if (!hasEnded()) {
             endpoint.checkMayWait();
             progress.poke();
-            if (!hasEnded()) {
+            if (!isDone()) {
                 return false;
             }
         }
@@ -197,7 +198,8 @@ public final class Request {
     }
 
     /**
-     * Waits for the operation to finish, and takes it out of the queue of {@link Group#testAny}.
+     * Waits for the operation to finish, and takes it out of the queue of {@link Group#testAny}. If it was cancelled,
+     * this returns at once.
      *
      * @return its status, which the next operation overwrites
      * @throws MailboxException the operation's error, if it failed
@@ -222,9 +224,10 @@ public final class Request {
      * Takes the finished operation out of the queue of {@link Group#testAny}, without waiting.
      *
      * @return its status, which may hold an error, and which the next operation overwrites
-     * @throws IllegalStateException if no operation has finished
+     * @throws IllegalStateException if no operation has finished, or the last was cancelled and not awaited since
      */
     public Status status() {
+        checkAwaitedIfCancelled();
         if (!hasEnded()) {
             throw new IllegalStateException(this + " has not finished; test or await it first");
         }
@@ -233,7 +236,7 @@ public final class Request {
 
     /**
      * Takes back a receive that has no message yet, or a send of which nothing has left. No callback runs for it.
-     * A test or a wait then returns at once, and the status {@linkplain Status#isCancelled says why}.
+     * A wait then returns at once, and the status {@linkplain Status#isCancelled says why}.
      *
      * @return true if it was taken back; false if none is outstanding, or if it is too late and the operation goes on
      */
@@ -326,6 +329,12 @@ public final class Request {
         if (!operation.getAsBoolean()) {
             throw new IllegalStateException(
                     "this request is busy with " + operation + "; await it first, or use another request");
+        }
+    }
+
+    private void checkAwaitedIfCancelled() {
+        if (operation.untold && operation.stage == Operation.Stage.IDLE) {
+            throw new IllegalStateException("this request was cancelled; await it, or start it again");
         }
     }
 

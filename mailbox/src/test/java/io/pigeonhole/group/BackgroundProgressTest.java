@@ -93,7 +93,7 @@ class BackgroundProgressTest {
                     requests.get(1).startReceive(previous, round, Elements.of(in));
                     LockSupport.parkNanos(pauses.nextInt(2_000_000));
                     assertEquals(3L * round, all.allReduce(round, Reduction.SUM));
-                    ring.awaitAll(requests);
+                    ring.awaitAllOf(requests);
                     assertArrayEquals(Ranks.bytes(in.length, 3L * round + previous), in);
                 }
             });

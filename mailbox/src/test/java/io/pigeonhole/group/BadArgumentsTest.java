@@ -107,6 +107,17 @@ class BadArgumentsTest {
         }
     }
 
+    @Test
+    void aReducerOfAnotherTypeIsRefusedInWords() {
+        Reducer<int[]> ofInts = (result, next, count) -> {};
+        try (Group alone = Group.join(temp.resolve("group"), 0, 1)) {
+            assertEquals(
+                    "this reducer cannot combine floats; give a Reducer<float[]>",
+                    assertThrows(ClassCastException.class, () -> alone.allReduce(floats(1), ofInts))
+                            .getMessage());
+        }
+    }
+
     private static void assertUsable(Group group) {
         for (int round = 0; round < 3; round++) {
             byte[] data = Ranks.bytes(8, group.rank() == 0 ? round : -1);

@@ -1,5 +1,6 @@
 package io.pigeonhole.group;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -25,21 +26,21 @@ class ChosenRequestsTest extends PairFixture {
         ranks.settle();
         List<Request> receives = IntStream.range(0, 3).mapToObj(this::receive).toList();
         for (int tag = 0; tag < 3; tag++) {
-            assertEquals(tag, bob.awaitAny(receives).attachment());
+            assertEquals(tag, bob.awaitAnyOf(receives).attachment());
         }
-        assertNull(bob.awaitAny(receives));
+        assertNull(bob.awaitAnyOf(receives));
     }
 
     @Test
     void theFirstToEndComesFirstAndLeavesTheGroupsQueue() {
         List<Request> receives = List.of(bob.request(), receive(1), receive(2), receive(3));
-        assertNull(bob.awaitAny(receives, Duration.ZERO));
+        assertNull(bob.awaitAnyOf(receives, Duration.ZERO));
         send(3);
         send(2);
         send(1);
-        assertSame(receives.get(3), bob.awaitAny(receives, Duration.ZERO));
+        assertSame(receives.get(3), bob.awaitAnyOf(receives, Duration.ZERO));
         assertTrue(receives.get(2).test());
-        assertSame(receives.get(1), bob.awaitAny(receives));
+        assertSame(receives.get(1), bob.awaitAnyOf(receives));
         assertNull(bob.testAny());
     }
 
@@ -48,11 +49,11 @@ class ChosenRequestsTest extends PairFixture {
         Request standing = receive(9);
         List<Request> receives = List.of(receive(1), receive(2));
         send(1);
-        assertFalse(bob.awaitAll(receives, Duration.ofMillis(1)));
-        assertSame(receives.get(0), bob.awaitAny(receives));
+        assertFalse(bob.awaitAllOf(receives, Duration.ofMillis(1)));
+        assertSame(receives.get(0), bob.awaitAnyOf(receives));
         send(2);
-        bob.awaitAll(receives);
-        assertNull(bob.awaitAny(receives));
+        bob.awaitAllOf(receives);
+        assertNull(bob.awaitAnyOf(receives));
         assertFalse(standing.isDone());
     }
 
@@ -60,9 +61,9 @@ class ChosenRequestsTest extends PairFixture {
     void aWaitForAllThrowsEachErrorOnceWithoutWaitingForTheRest() {
         List<Request> receives = List.of(receive(1), receive(2));
         alice.send(1, 2, buffer, 0, 1);
-        assertThrows(BufferTooSmallException.class, () -> bob.awaitAll(receives, Await.PATIENCE));
+        assertThrows(BufferTooSmallException.class, () -> bob.awaitAllOf(receives, Await.PATIENCE));
         send(1);
-        assertTrue(bob.awaitAll(receives, Await.PATIENCE));
+        assertTrue(bob.awaitAllOf(receives, Await.PATIENCE));
     }
 
     @Test
@@ -70,26 +71,43 @@ class ChosenRequestsTest extends PairFixture {
         Request called = bob.request((request, status) -> {}).startReceive(0, 2, NOTHING, 0, 0);
         List<Request> receives = List.of(receive(1), called);
         alice.send(1, 2, buffer, 0, 1);
-        assertThrows(BufferTooSmallException.class, () -> bob.awaitAll(receives, Await.PATIENCE));
+        assertThrows(BufferTooSmallException.class, () -> bob.awaitAllOf(receives, Await.PATIENCE));
     }
 
     @Test
     void aRequestOfAnotherJoinIsRefused() {
         List<Request> receives = List.of(receive(1));
-        assertThrows(IllegalArgumentException.class, () -> alice.awaitAny(receives));
+        assertThrows(IllegalArgumentException.class, () -> alice.awaitAnyOf(receives));
     }
 
     @Test
     void aCancelledRequestEndsEveryKindOfWait() {
         Request request = receive(1);
         assertTrue(request.cancel());
-        assertSame(request, bob.awaitAny(List.of(request)));
+        assertSame(request, bob.awaitAnyOf(List.of(request)));
+        assertTrue(request.status().isCancelled());
         assertTrue(request.await().isCancelled());
         assertTrue(request.test());
 
         send(1);
         assertFalse(request.startReceive(0, 1, NOTHING, 0, 0).await().isCancelled());
         assertEquals(1, request.attachment());
+    }
+
+    @Test
+    void aCancelledRequestNeverPassesForOneThatFinished() {
+        Request request = receive(1);
+        assertTrue(request.cancel());
+        assertFalse(request.isDone());
+        assertThrows(IllegalStateException.class, request::test);
+        assertThrows(IllegalStateException.class, request::status);
+        assertTrue(request.await().isCancelled());
+    }
+
+    /** This compiles only while {@code awaitAll} has no overload: the assertion takes two kinds of function. */
+    @Test
+    void aReferenceToAwaitAllIsNotAmbiguous() {
+        assertDoesNotThrow(bob::awaitAll);
     }
 
     @Test

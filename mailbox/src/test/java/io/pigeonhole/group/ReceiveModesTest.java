@@ -105,7 +105,7 @@ class ReceiveModesTest extends PairFixture {
         int[] takers = {1, 0, 2, 3, 4};
         for (int i = 0; i < takers.length; i++) {
             alice.send(1, 1, EMPTY, i == 1 || i == 3 ? HIGH : SendMode.BUFFERED);
-            assertSame(posted.get(takers[i]), bob.awaitAny(posted));
+            assertSame(posted.get(takers[i]), bob.awaitAnyOf(posted));
         }
         alice.send(1, 1, EMPTY);
         assertFalse(posted.get(5).test());

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import io.pigeonhole.window.Window;
 import java.nio.file.Files;
@@ -18,7 +19,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SplitTest {
     /** One byte more than travels whole, so the sender must answer before the receiver has it. */
@@ -94,7 +98,7 @@ class SplitTest {
             Request inTwin = twins[1].request().startReceive(Group.ANY_SOURCE, Group.ANY_TAG, NOTHING, 0, 0);
             twins[0].send(1, 3, NOTHING, 0, 0);
 
-            assertSame(inTwin, ranks.get(1).awaitAny(List.of(inParent, inTwin)));
+            assertSame(inTwin, ranks.get(1).awaitAnyOf(List.of(inParent, inTwin)));
             assertFalse(inParent.test());
             twins[1].awaitAll();
         }
@@ -164,6 +168,41 @@ class SplitTest {
             all.send(0, 1, NOTHING, 0, 0);
             assertThrows(IllegalStateException.class, () -> part.receive(0, 1, Elements.of(NOTHING)));
             all.barrier();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWaitForChosenRequestsEndsWhenACallbackClosesTheGroupOfOne(boolean forAll) {
+        try (Group all = Group.join(temp.resolve("group"), 0, 1)) {
+            Group part = all.split(0, 0);
+            List<Request> chosen = List.of(part.request().startReceive(0, 1, NOTHING, 0, 0));
+            all.request((request, status) -> part.close()).startReceive(0, 1, NOTHING, 0, 0);
+            all.send(0, 1, NOTHING, 0, 0);
+            Executable wait = forAll
+                    ? () -> all.awaitAllOf(chosen, Await.PATIENCE)
+                    : () -> all.awaitAnyOf(chosen, Await.PATIENCE);
+            assertEquals(
+                    part + " is closed",
+                    assertThrows(IllegalStateException.class, wait).getMessage());
+            all.barrier();
+        }
+    }
+
+    /** The last rank to close empties the file of a group's collectives, so a rank that has closed must not go on. */
+    @Test
+    void aBarrierFailsIfACallbackClosesItsGroupAsTheOthersArrive() {
+        try (Ranks ranks = new Ranks(temp.resolve("group"), 2)) {
+            Group[] twins = split(ranks, 2, rank -> 0, rank -> 0);
+            ranks.get(0)
+                    .request((request, status) -> {
+                        twins[1].arrive();
+                        twins[0].close();
+                    })
+                    .startReceive(1, 1, NOTHING, 0, 0);
+            ranks.get(1).send(0, 1, NOTHING, 0, 0);
+            assertThrows(IllegalStateException.class, twins[0]::barrier);
+            ranks.each(Group::barrier);
         }
     }
 

@@ -114,8 +114,8 @@ class TypedMessagesTest extends PairFixture {
                 alice.sendReceive(0, 1, out, 0, 1, in, status);
                 requests.get(0).startReceive(0, 1, in, ReceiveMode.TRUNCATE.normalPriorityOnly());
                 requests.get(1).startSend(0, 1, out, SendMode.BUFFERED);
-                alice.awaitAny(requests);
-                alice.awaitAll(requests);
+                alice.awaitAnyOf(requests);
+                alice.awaitAllOf(requests);
                 alice.tryProbe(0, 1, status);
                 alice.awaitSendToken(Duration.ZERO);
             }

@@ -70,7 +70,7 @@ public final class Reductions {
             Objects.requireNonNull(array, "values");
             width = checkWidth(Objects.requireNonNull(reducer, "reduction").width(), count);
             lent = operandsFor(array, count);
-            reducer.combine(lent.result, lent.next, 0);
+            checkTakes(reducer, lent);
         } catch (RuntimeException | Error e) {
             steps.refuse(e);
             throw e;
@@ -142,6 +142,17 @@ public final class Reductions {
             }
         }
         System.arraycopy(lent.result, 0, array, offset, count);
+    }
+
+    private static void checkTakes(Reducer<Object> reducer, Operands lent) {
+        try {
+            reducer.combine(lent.result, lent.next, 0);
+        } catch (ClassCastException e) {
+            ClassCastException inWords = new ClassCastException(
+                    "this reducer cannot combine " + lent.type + "s; give a Reducer<" + lent.type + "[]>");
+            inWords.initCause(e);
+            throw inWords;
+        }
     }
 
     private static int checkWidth(int width, int count) {

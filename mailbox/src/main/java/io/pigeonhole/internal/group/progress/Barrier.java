@@ -81,9 +81,10 @@ public final class Barrier implements SharedCondition {
         return getAsBoolean() && await(0);
     }
 
+    /** Never holds once a callback has closed the group, as the last rank to close empties the shared memory. */
     @Override
     public boolean getAsBoolean() {
-        return arrivals.haveAllArrived() || lostAndMissing(0) != null;
+        return !endpoint.isClosed() && (arrivals.haveAllArrived() || lostAndMissing(0) != null);
     }
 
     @Override

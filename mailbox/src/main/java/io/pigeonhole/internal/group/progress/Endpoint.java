@@ -173,6 +173,10 @@ public final class Endpoint {
         }
     }
 
+    boolean isClosed() {
+        return context.closed;
+    }
+
     public void checkOpen() {
         if (context.closed) {
             throw new IllegalStateException(this + " is closed");

@@ -82,6 +82,7 @@ public final class Completions {
 
     public void close() {
         closed = true;
+        tally.closed++;
     }
 
     /** Returns whether the callback may run, which it may not once the group is closed. */

@@ -7,7 +7,14 @@ public final class Tally {
     /** Grows whenever an operation is seen to have failed. */
     long failed;
 
+    /** How many groups have closed. Their outstanding operations never end. */
+    int closed;
+
     public long failed() {
         return failed;
+    }
+
+    public int closed() {
+        return closed;
     }
 }
