@@ -41,6 +41,24 @@
     </dependency>
     <dependency>
       <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-journal</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-aeron</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
+      <artifactId>pigeonhole-cli-adapters</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pigeonhole</groupId>
       <artifactId>pigeonhole-test-support</artifactId>
     </dependency>
     <dependency>

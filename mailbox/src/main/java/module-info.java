@@ -1,5 +1,5 @@
 /** Messages between processes on one host, through shared memory. Start at {@link io.pigeonhole.Mailbox}. */
-// Agrona names itself in its manifest, and the binder is compiled after this module.
+// Agrona names itself in its manifest, and the binder and the journal are compiled after this module.
 @SuppressWarnings({"module", "requires-automatic", "requires-transitive-automatic"})
 module io.pigeonhole {
     requires transitive org.agrona;
@@ -14,6 +14,8 @@ module io.pigeonhole {
     exports io.pigeonhole.window;
     exports io.pigeonhole.agrona;
     exports io.pigeonhole.group;
+    exports io.pigeonhole.internal.message to
+            io.pigeonhole.journal;
     exports io.pigeonhole.internal.monitor to
             io.pigeonhole.micrometer;
 }

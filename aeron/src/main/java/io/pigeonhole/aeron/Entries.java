@@ -122,6 +122,17 @@ final class Entries {
         return NAME + nameLength(at) + buffer.getInt(at + LENGTH, LITTLE_ENDIAN);
     }
 
+    /** The bytes from the head up to the first entry whose tag or payload is above these, or else all of them. */
+    int bytesWithin(int maxTag, long maxBytes) {
+        int bytes = 0;
+        while (bytes < size()
+                && buffer.getInt(head + bytes + TAG, LITTLE_ENDIAN) <= maxTag
+                && buffer.getInt(head + bytes + LENGTH, LITTLE_ENDIAN) <= maxBytes) {
+            bytes += entryBytes(bytes);
+        }
+        return bytes;
+    }
+
     int length() {
         return buffer.getInt(head + LENGTH, LITTLE_ENDIAN);
     }

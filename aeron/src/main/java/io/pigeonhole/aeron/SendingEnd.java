@@ -42,6 +42,10 @@ final class SendingEnd extends End {
     private long delivered;
     private long sent;
 
+    /** Where a kept entry begins that the far end, which has come back smaller, would drop the session for. */
+    private long sendLimit;
+
+
     private int newlyDelivered;
     private long sentAt;
     private long runStartedAt;
@@ -100,6 +104,7 @@ final class SendingEnd extends End {
         isLost = false;
         delivered = 0;
         sent = 0;
+        sendLimit = Long.MAX_VALUE;
         runStart = 0;
         sentAt = System.nanoTime() - Wire.HEARTBEAT_NANOS;
     }
@@ -114,7 +119,7 @@ final class SendingEnd extends End {
         } else if (delivered > runStart && now - runStartedAt > MAX_RUN_NANOS) {
             runIsOver = true;
         }
-        return runIsOver || unsent() >= MAX_UNSENT_BYTES ? 0 : origin.poll(take);
+        return runIsOver || sendLimit != Long.MAX_VALUE || unsent() >= MAX_UNSENT_BYTES ? 0 : origin.poll(take);
     }
 
     private void take(Message message) {
@@ -152,7 +157,7 @@ final class SendingEnd extends End {
     }
 
     private int unsent() {
-        return kept.size() - (int) (sent - delivered);
+        return (int) (Math.min(delivered + kept.size(), sendLimit) - sent);
     }
 
     private void onStatus(DirectBuffer buffer, int at, int length) {
@@ -168,9 +173,17 @@ final class SendingEnd extends End {
         } else {
             maxTag = Wire.maxTag(buffer, at);
             maxBytes = Wire.maxBytes(buffer, at);
-            isOpen = true;
+            if (!isOpen) {
+                open();
+            }
             heard();
         }
+    }
+
+    private void open() {
+        int fitting = kept.bytesWithin(maxTag, maxBytes);
+        sendLimit = fitting < kept.size() ? fitting : Long.MAX_VALUE;
+        isOpen = true;
     }
 
     /** Lets go of the entries before an offset, or returns false if no entry that was sent ends there. */

@@ -104,6 +104,21 @@ class MailboxBridgeTest extends BridgeFixture {
     }
 
     @Test
+    void andOneThatWasOnItsWayBehindOneThatFits() {
+        start(DEFAULT, DEFAULT);
+        pollUntil("the ends meet", out::isConnected);
+        in.close();
+        Sender sender = near.sender();
+        sender.send(bytes("a"));
+        sender.send(new byte[1025]);
+        out.poll();
+        far = keep(Mailbox.open(directory.resolve("small"), SMALL));
+        keep(Bridge.into(far, farOptions));
+        assertSays("has 1025 bytes", () -> pollUntil("it fails", () -> false));
+        assertEquals(1, MailboxStatus.of(far.path()).unreadMessages());
+    }
+
+    @Test
     void moreNamesThanFarSlotsTakeTurns() {
         start(DEFAULT, DEFAULT.withSenders(2));
         List<String> names = List.of("a", "b", "c", "d", "e");

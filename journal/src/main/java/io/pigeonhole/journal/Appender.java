@@ -3,6 +3,7 @@ package io.pigeonhole.journal;
 import io.pigeonhole.MailboxException;
 import io.pigeonhole.Message;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -64,6 +65,9 @@ final class Appender implements AutoCloseable {
             CycleFile.checkRoom(directory);
             progress = new Progress(directory);
             return new Appender(directory, progress, source);
+        } catch (FileAlreadyExistsException e) {
+            throw new MailboxException(
+                    e.getFile() + " is a file, and a journal is a directory; give a directory, or a new name", e);
         } catch (IOException | RuntimeException e) {
             CloseHelper.quietClose(progress);
             throw Queues.failure("open", directory, e);

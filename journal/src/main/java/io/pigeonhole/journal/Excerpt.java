@@ -10,12 +10,12 @@ import static net.openhft.chronicle.wire.BinaryWireCode.U8_ARRAY;
 import static org.agrona.BitUtil.findNextPositivePowerOfTwo;
 
 import io.pigeonhole.Message;
-import io.pigeonhole.MessageFeeder;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Sender;
+import io.pigeonhole.internal.message.MessageFeeder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Objects;
+import java.util.Arrays;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.core.Jvm;
@@ -47,16 +47,40 @@ final class Excerpt {
     /** Enough for the fields with the longest name, which Chronicle may spell in twice its 96 bytes. */
     private static final int MAX_HEADER = 272;
 
-    private final byte[][] senderFields = new byte[MAX_SLOTS][0];
-    private final String[] senders = new String[MAX_SLOTS];
+    private final SenderField[] senders = new SenderField[MAX_SLOTS];
     private ByteBuffer buffer = newBuffer(4096);
     private Bytes<ByteBuffer> bytes = view(buffer);
-    private long bufferAddress = Jvm.address(buffer);
     private MessageFeeder feeder = new MessageFeeder(MAX_HEADER);
     private long payloadAddress = Jvm.address(feeder.payload());
     private String sender = "";
     private int payloadOffset;
     private int length;
+    private long time;
+    private int slot;
+    private long position;
+    private int tag;
+
+    /** A sender's name, with its field's bytes as words. The last word runs on into the next field's name. */
+    private static final class SenderField {
+        final String name;
+        final int payloadOffset;
+        private final long[] words;
+
+        SenderField(String name, long address, int end) {
+            this.name = name;
+            this.payloadOffset = valueOffset(end, "payload") + PAYLOAD_PREFIX;
+            this.words = new long[(end - SENDER + Long.BYTES - 1) / Long.BYTES];
+            Arrays.setAll(words, i -> MEMORY.readLong(address + SENDER + (long) i * Long.BYTES));
+        }
+
+        boolean isIn(long address, long size) {
+            boolean same = payloadOffset <= size;
+            for (int i = 0; same && i < words.length; i++) {
+                same = words[i] == MEMORY.readLong(address + SENDER + (long) i * Long.BYTES);
+            }
+            return same;
+        }
+    }
 
     Excerpt() {
         writeFields();
@@ -85,56 +109,50 @@ final class Excerpt {
         if (size <= SENDER || size > MAX_HEADER + MAX_PAYLOAD) {
             return false;
         }
-        // By address, as a copy between two Bytes costs more than the read. An excerpt lies within one mapping.
+        // By address, as the checks of a Bytes cost more than the read. An excerpt lies within one mapping.
         long address = source.addressForRead(source.readPosition());
-        int headerBytes = (int) Math.min(size, MAX_HEADER);
-        MEMORY.copyMemory(address, bufferAddress, headerBytes);
-        if (!hasFields()) {
+        if (!readNumbers(address) || !readSender(source, address, size)) {
             return false;
         }
-        int senderEnd = readSender(headerBytes);
-        payloadOffset = valueOffset(senderEnd, "payload") + PAYLOAD_PREFIX;
-        length = (int) size - payloadOffset;
-        if (senderEnd < 0
-                || length < 0
-                || length > MAX_PAYLOAD
-                || buffer.getInt(payloadOffset - PAYLOAD_PREFIX) != length + 1) {
+        int start = senders[slot].payloadOffset;
+        length = (int) size - start;
+        if (length > MAX_PAYLOAD || MEMORY.readInt(address + start - PAYLOAD_PREFIX) != length + 1) {
             return false;
         }
-        readPayload(address + payloadOffset);
+        readPayload(address + start);
         return true;
     }
 
     /** In nanoseconds since 1970. */
     long time() {
-        return buffer.getLong(TIME);
+        return time;
     }
 
     int slot() {
-        return buffer.getInt(SLOT);
+        return slot;
     }
 
     long position() {
-        return buffer.getLong(POSITION);
-    }
-
-    int tag() {
-        return buffer.getInt(TAG);
+        return position;
     }
 
     /** Runs a handler on the excerpt that was decoded last, and returns false if it deferred it. */
     boolean deliver(MessageHandler handler, boolean repeat) {
-        return feeder.from(sender, slot(), position()).deliver(handler, tag(), length, repeat);
+        return feeder.from(senders[slot].name, slot, position).deliver(handler, tag, length, repeat);
     }
 
-    private boolean hasFields() {
-        return buffer.get(TIME - 1) == (byte) INT64
-                && buffer.get(POSITION - 1) == (byte) INT64
-                && buffer.get(SENDER - 1) == (byte) STRING_ANY
-                && slot() >= 0
-                && slot() < MAX_SLOTS
-                && tag() >= 0
-                && tag() <= Sender.MAX_TAG;
+    private boolean readNumbers(long address) {
+        time = MEMORY.readLong(address + TIME);
+        slot = MEMORY.readInt(address + SLOT);
+        position = MEMORY.readLong(address + POSITION);
+        tag = MEMORY.readInt(address + TAG);
+        return MEMORY.readByte(address + TIME - 1) == (byte) INT64
+                && MEMORY.readByte(address + POSITION - 1) == (byte) INT64
+                && MEMORY.readByte(address + SENDER - 1) == (byte) STRING_ANY
+                && slot >= 0
+                && slot < MAX_SLOTS
+                && tag >= 0
+                && tag <= Sender.MAX_TAG;
     }
 
     private void readPayload(long address) {
@@ -145,29 +163,26 @@ final class Excerpt {
         MEMORY.copyMemory(address, payloadAddress, length);
     }
 
-    /** Parses the name only when a slot's sender changes, and returns the end of its field, or -1 if it is no text. */
-    private int readSender(int headerBytes) {
-        int slot = slot();
-        if (!isSender(senderFields[slot])) {
-            try {
-                senders[slot] = Objects.requireNonNull(bytes.readPositionRemaining(SENDER, headerBytes - SENDER)
-                        .readUtf8());
-            } catch (RuntimeException e) {
-                return -1;
-            }
-            senderFields[slot] = new byte[(int) bytes.readPosition() - SENDER];
-            buffer.get(SENDER, senderFields[slot]);
-        }
-        sender = senders[slot];
-        return SENDER + senderFields[slot].length;
+    /** Parses the name only when a slot's sender changes, and returns false if it is no text. */
+    private boolean readSender(Bytes<?> source, long address, long size) {
+        SenderField known = senders[slot];
+        return (known != null && known.isIn(address, size)) || parseSender(source, address, size);
     }
 
-    private boolean isSender(byte[] field) {
-        boolean same = field.length > 0;
-        for (int i = 0; same && i < field.length; i++) {
-            same = field[i] == buffer.get(SENDER + i);
+    private boolean parseSender(Bytes<?> source, long address, long size) {
+        long start = source.readPosition();
+        String name;
+        try {
+            name = source.readSkip(SENDER).readUtf8();
+        } catch (RuntimeException e) {
+            return false;
         }
-        return same;
+        int end = (int) (source.readPosition() - start);
+        if (name == null || valueOffset(end, "payload") + PAYLOAD_PREFIX > Math.min(size, MAX_HEADER)) {
+            return false;
+        }
+        senders[slot] = new SenderField(name, address, end);
+        return true;
     }
 
     private void writeFields() {
@@ -196,7 +211,6 @@ final class Excerpt {
         }
         buffer = newBuffer(findNextPositivePowerOfTwo(capacity));
         bytes = view(buffer);
-        bufferAddress = Jvm.address(buffer);
         return true;
     }
 

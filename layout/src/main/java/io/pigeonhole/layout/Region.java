@@ -64,6 +64,11 @@ public sealed class Region
         this.address = region.address;
     }
 
+    /** Private memory for one payload, aligned to a cache line. */
+    public static Region forPayload(int maxBytes) {
+        return new Region(ByteBuffer.allocateDirect(Frame.bytes(maxBytes) + Frame.LINE).alignedSlice(Frame.LINE));
+    }
+
     /**
      * Takes over a direct buffer that may be read-only. It is for onlookers, who store nothing and hand out only copies:
      * a raw store to a read-only mapping would kill the JVM.

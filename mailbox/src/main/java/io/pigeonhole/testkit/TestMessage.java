@@ -6,8 +6,8 @@ import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Sender;
 import io.pigeonhole.call.CallHandler;
 import io.pigeonhole.call.ServiceOptions;
-import io.pigeonhole.internal.call.Room;
 import io.pigeonhole.internal.directory.Names;
+import io.pigeonhole.internal.message.MessageFeeder;
 import io.pigeonhole.internal.message.MessageView;
 import io.pigeonhole.internal.message.SendChecks;
 import java.util.Objects;
@@ -119,13 +119,7 @@ public final class TestMessage {
      * @return true if the message was handled, and false if the handler {@linkplain Message#defer deferred} it
      */
     public boolean deliverTo(MessageHandler handler) {
-        MessageView view = view(MessageView.IN_HANDLER, null);
-        try {
-            handler.onMessage(open(view));
-            return view.close();
-        } finally {
-            view.close();
-        }
+        return feeder(MessageView.IN_HANDLER, null).deliver(handler, tag, payload.length, repeat);
     }
 
     /**
@@ -147,14 +141,14 @@ public final class TestMessage {
      * @throws IllegalArgumentException if the room is out of range
      */
     public Message call(CallHandler handler, int maxReplyBytes) {
-        MessageView view = view(MessageView.UNTIL_REPLY, MessageView.CALL_CANNOT_WAIT);
+        MessageFeeder feeder = feeder(MessageView.UNTIL_REPLY, MessageView.CALL_CANNOT_WAIT);
         try {
-            Message request = open(view);
+            Message request = feeder.open(tag, payload.length, repeat);
             byte[] reply = CapturedClaim.capture(
-                    maxReplyBytes, position, claim -> handler.onCall(request, claim), view::close);
+                    maxReplyBytes, position, claim -> handler.onCall(request, claim), feeder::close);
             return new TestMessage(tag, reply == null ? new byte[0] : reply, "", slot, position, false).toMessage();
         } finally {
-            view.close();
+            feeder.close();
         }
     }
 
@@ -164,18 +158,13 @@ public final class TestMessage {
      * @return a new message, which stays valid and cannot be deferred
      */
     public Message toMessage() {
-        return open(view("", "only a handler can defer a message; run it by TestMessage.deliverTo"));
+        return feeder("", "only a handler can defer a message; run it by TestMessage.deliverTo")
+                .open(tag, payload.length, repeat);
     }
 
-    private MessageView view(String lifetime, @Nullable String deferRefusal) {
-        Room room = Room.aside(payload.length);
-        room.buffer.put(0, payload);
-        MessageView view = new MessageView(room.memory, lifetime, deferRefusal);
-        view.name(senderName);
-        return view;
-    }
-
-    private Message open(MessageView view) {
-        return view.open(0, payload.length, slot, tag, position, repeat);
+    private MessageFeeder feeder(String lifetime, @Nullable String deferRefusal) {
+        MessageFeeder feeder = new MessageFeeder(payload.length, lifetime, deferRefusal);
+        feeder.payload().put(0, payload);
+        return feeder.from(senderName, slot, position);
     }
 }

@@ -28,6 +28,7 @@ class ImportRulesTest {
     private static final DescribedPredicate<JavaClass> ERRORS = resideInAPackage("io.pigeonhole")
             .and(assignableTo(MailboxException.class)
                     .or(belongToAnyOf(MailboxException.class, MailboxException.Reason[].class)));
+    private static final String ADAPTER_COMMANDS = "io.pigeonhole.cli.adapters";
     private static final String[] EXPORTED = {
         "io.pigeonhole",
         "io.pigeonhole.call",
@@ -36,6 +37,8 @@ class ImportRulesTest {
         "io.pigeonhole.window",
         "io.pigeonhole.group",
         "io.pigeonhole.micrometer",
+        "io.pigeonhole.journal",
+        "io.pigeonhole.aeron",
         "io.pigeonhole.agrona",
         "io.pigeonhole.chronicle"
     };
@@ -92,8 +95,14 @@ class ImportRulesTest {
                 .definedBy("io.pigeonhole.internal.monitor")
                 .layer("micrometer")
                 .definedBy("io.pigeonhole.micrometer")
+                .layer("journal")
+                .definedBy("io.pigeonhole.journal")
+                .layer("bridge")
+                .definedBy("io.pigeonhole.aeron")
                 .layer("cli")
-                .definedBy("io.pigeonhole.cli..")
+                .definedBy(resideInAPackage("io.pigeonhole.cli..").and(not(resideInAPackage(ADAPTER_COMMANDS))))
+                .layer("adapter commands")
+                .definedBy(ADAPTER_COMMANDS)
                 .whereLayer("layout")
                 .mayNotAccessAnyLayer()
                 .whereLayer("protocol")
@@ -140,6 +149,12 @@ class ImportRulesTest {
                 .mayOnlyAccessLayers(coreAnd("mailbox", "mailbox internals", "call", "topic", "protocol"))
                 .whereLayer("micrometer")
                 .mayOnlyAccessLayers("monitor", "errors")
+                .whereLayer("journal")
+                .mayOnlyAccessLayers("mailbox", "topic", "window", "errors")
+                .whereLayer("bridge")
+                .mayOnlyAccessLayers("mailbox", "topic", "window", "adapters", "errors")
+                .whereLayer("adapter commands")
+                .mayOnlyAccessLayers("cli", "journal", "bridge", "mailbox", "topic", "errors")
                 .whereLayer("cli")
                 .mayOnlyAccessLayers(
                         "monitor", "mailbox", "call", "topic", "window", "group", "errors", "waiting", "layout")
@@ -204,13 +219,24 @@ class ImportRulesTest {
     }
 
     @Test
-    void onlyItsAdapterKnowsChronicle() {
+    void onlyItsAdaptersKnowChronicle() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.pigeonhole.chronicle")
+                .resideOutsideOfPackages("io.pigeonhole.chronicle", "io.pigeonhole.journal")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("net.openhft..")
+                .check(SHIPPED);
+    }
+
+    @Test
+    void onlyTheBridgeKnowsAeron() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.pigeonhole.aeron")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.aeron..")
                 .check(SHIPPED);
     }
 

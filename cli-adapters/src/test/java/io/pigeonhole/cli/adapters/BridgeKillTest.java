@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxOptions;
 import io.pigeonhole.Receiver;
+import io.pigeonhole.cli.Pigeonhole;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import io.pigeonhole.testing.Loopback;
@@ -59,6 +60,21 @@ class BridgeKillTest {
         startBoth(List.of(Loopback.freeAddress(), Loopback.freeAddress()), host -> new String[0]);
         killEachEnd(1, TOTAL);
         finish();
+    }
+
+    @Test
+    void rmDeletesWhatKilledEndsLeftBesideTheirMailboxes() {
+        startBoth(List.of(Loopback.freeAddress(), Loopback.freeAddress()), host -> new String[0]);
+        receiveUpTo(1);
+        ends.forEach(Child::kill);
+        near.close();
+        far.close();
+        assertEquals(4, directory.toFile().list().length);
+        try (Child rm = Child.start(
+                new ProcessBuilder(Child.javaCommand(List.of(), Pigeonhole.class, "rm", near.path(), far.path())))) {
+            rm.awaitSuccess();
+        }
+        assertEquals(List.of(), List.of(directory.toFile().list()));
     }
 
     /** The whole partition outlasts the 10 s after which Aeron forgets a peer. */

@@ -69,6 +69,9 @@ public final class RemoveCommand implements Callable<Integer> {
             if (!deleted && !ignoreMissing) {
                 throw MailboxArgument.missing(path);
             }
+            if (deleted) {
+                BridgeDirectories.deleteBeside(path);
+            }
         } catch (MailboxBusyException e) {
             throw Failure.of(e).and("'pigeonhole stat' shows its peers");
         }

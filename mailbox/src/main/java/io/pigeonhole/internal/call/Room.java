@@ -1,6 +1,5 @@
 package io.pigeonhole.internal.call;
 
-import io.pigeonhole.layout.Frame;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 
@@ -18,7 +17,6 @@ public final class Room {
 
     /** Private memory, aligned as a cell's payload is. */
     public static Room aside(int maxMessageBytes) {
-        int bytes = Frame.bytes(maxMessageBytes);
-        return new Room(new Region(ByteBuffer.allocateDirect(bytes + Frame.LINE).alignedSlice(Frame.LINE)));
+        return new Room(Region.forPayload(maxMessageBytes));
     }
 }
