@@ -141,10 +141,10 @@ static int stand_by(Directory *directory, const Attachment *wanted, int64_t time
     Wait wait = wait_for(NULL, timeout_ns);
     int code = 0;
     do {
-        code = open_end(directory->handle, wanted, begin_slice(&wait), &end->handle);
+        int64_t slice = begin_slice(&wait); /* a slice of 0 would be refused, and not time out */
+        code = open_end(directory->handle, wanted, slice == 0 && timeout_ns > 0 ? 1 : slice, &end->handle);
         end_slice(&wait);
-    } while (is_unfinished(&wait, code == PIGEONHOLE_BUSY ? PIGEONHOLE_TIMED_OUT : code) && may_go_on(&wait) &&
-             check_directory(directory));
+    } while (is_unfinished(&wait, code) && may_go_on(&wait) && check_directory(directory));
     return code;
 }
 

@@ -110,6 +110,8 @@ int64_t begin_slice(Wait *wait);
 void end_slice(Wait *wait);
 /* Runs signal handlers. Returns false after raising, if one of them raised or the end was closed. */
 bool may_go_on(const Wait *wait);
+/* Whether the last slice has run, and the time is up. */
+bool is_over(Wait *wait);
 /* Whether a slice with this result leaves more to wait for. */
 bool is_unfinished(const Wait *wait, int64_t result);
 

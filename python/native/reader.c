@@ -38,11 +38,12 @@ static int receive(End *end, Dispatch *dispatch, int limit)
 {
     Wait *wait = &dispatch->wait;
     int code = poll_once(end, dispatch, limit);
-    while ((code == PIGEONHOLE_INTERRUPTED || (code == 0 && !wait->last)) && !dispatch->deferred) {
+    while ((code == PIGEONHOLE_INTERRUPTED || code == 0) && !dispatch->deferred) {
         if (!may_go_on(wait)) {
             return PIGEONHOLE_INTERRUPTED;
         }
-        if (take_wakeup(end)) {
+        /* The library may still have a wakeup that was taken here, and then ends a slice early. */
+        if (take_wakeup(end) || is_over(wait)) {
             return 0;
         }
         code = receive_once(end, dispatch, limit, begin_slice(wait));

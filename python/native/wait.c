@@ -56,6 +56,11 @@ bool may_go_on(const Wait *wait)
     return PyErr_CheckSignals() == 0 && (!wait->end || check_open(wait->end));
 }
 
+bool is_over(Wait *wait)
+{
+    return wait->last && time_left(wait) == 0;
+}
+
 bool is_unfinished(const Wait *wait, int64_t result)
 {
     return result == PIGEONHOLE_INTERRUPTED || (result == PIGEONHOLE_TIMED_OUT && !wait->last);

@@ -1,4 +1,5 @@
 import os
+import pickle
 import signal
 
 import pytest
@@ -70,3 +71,8 @@ def test_a_child_that_returns_from_its_parents_handler_handles_nothing(mailbox):
         if os.getpid() != parent:
             os._exit(2)
     assert seen == [b"1", b"2"]
+
+
+def test_a_mailbox_cannot_be_given_to_a_spawned_process(mailbox):
+    with pytest.raises(TypeError, match="pass its path"):
+        pickle.dumps(mailbox)

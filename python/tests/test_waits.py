@@ -4,6 +4,7 @@ import contextlib
 import signal
 import sys
 import threading
+import time
 from functools import partial
 
 import pytest
@@ -105,6 +106,26 @@ def test_a_wakeup_ends_one_receive(mailbox):
         assert receiver.receive(len) == 0
     with once_waiting(lambda: sender.send(b"x")):
         assert receiver.receive(len) == 1
+
+
+def test_a_wakeup_is_spent_by_the_receive_that_it_ends(mailbox):
+    receiver, short = mailbox.receiver(), 0.09  # within one slice of a wait
+
+    def waits_in_full(timeout):
+        started = time.monotonic()
+        return receiver.receive(len, timeout=timeout) == 0 and time.monotonic() - started >= timeout
+
+    receiver.wakeup()
+    receiver.receive(len)
+    assert waits_in_full(short)
+    with once_waiting(receiver.wakeup):
+        was_late = waits_in_full(short)
+    assert was_late or waits_in_full(short)
+
+
+def test_a_standby_times_out_though_its_last_slice_is_empty(mailbox):
+    with mailbox.receiver(), pytest.raises(pigeonhole.TimedOutError, match="still has a live receiver"):
+        mailbox.receiver(timeout=0.100001)
 
 
 def test_a_standby_takes_over_after_a_close(mailbox):

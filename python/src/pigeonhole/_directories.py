@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import os
 from pathlib import Path
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal, NoReturn, TypeVar
 from weakref import WeakValueDictionary
 
 from . import _native
@@ -60,6 +60,9 @@ class _Directory:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"{self!r} belongs to this process; pass its path, and open that in the other one")
 
     def __repr__(self) -> str:
         return f"pigeonhole.{type(self).__name__}({str(self.path)!r})"
