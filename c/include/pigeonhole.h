@@ -62,7 +62,8 @@ typedef enum pigeonhole_code {
     PIGEONHOLE_FORKED = -13,         /**< The handle belongs to the parent of this process. */
     PIGEONHOLE_SYSTEM = -14,         /**< A system call failed, and `errno` says why. */
     PIGEONHOLE_HANDLER_FAILED = -15, /**< Your handler failed, or the responder's did. */
-    PIGEONHOLE_RESPONDER_DIED = -16  /**< The responder died or closed during the call. */
+    PIGEONHOLE_RESPONDER_DIED = -16, /**< The responder died or closed during the call. */
+    PIGEONHOLE_NOT_FOUND = -17       /**< There is no such directory, and the options say `must_exist`. */
 } pigeonhole_code;
 
 /** Describes this thread's last failure. The text is valid until its next failure. */
@@ -147,6 +148,7 @@ typedef struct pigeonhole_mailbox_options {
     uint32_t senders;    /**< The number of slots, up to 1,024. The default is 32. */
     uint32_t slot_bytes; /**< A power of two from 4 KiB to 1 GiB. The default is 1 MiB. A message may fill a quarter. */
     const char *unix_group; /**< The name or number of a group to share with. The default is private to the user. */
+    bool must_exist;        /**< Whether to create nothing, so that a mistyped name is an error. */
     uint64_t reserved[4];   /**< Leave at 0. */
 } pigeonhole_mailbox_options;
 
@@ -174,6 +176,9 @@ PIGEONHOLE_API pigeonhole_mailbox_options pigeonhole_mailbox_sizes(const pigeonh
 
 /** Takes a slot. `name` may be NULL. A name, of up to 96 bytes of UTF-8, keeps the order across restarts. */
 PIGEONHOLE_API int pigeonhole_sender_open(pigeonhole_mailbox *mailbox, const char *name, pigeonhole_sender **sender);
+/** As pigeonhole_sender_open(), but waits up to `standby_ns` for a live sender of that name to close or die. */
+PIGEONHOLE_API int pigeonhole_sender_stand_by(pigeonhole_mailbox *mailbox, const char *name, int64_t standby_ns,
+                                              pigeonhole_sender **sender);
 /** Aborts any open claim, and gives up the slot. What was sent stays. */
 PIGEONHOLE_API void pigeonhole_sender_close(pigeonhole_sender *sender);
 /** Returns the number of the sender's slot. */
@@ -232,6 +237,7 @@ typedef struct pigeonhole_service_options {
     uint32_t callers;           /**< The number of cells, up to 1,024. The default is 32. */
     uint32_t max_message_bytes; /**< The largest request or reply, up to 64 MiB. The default is 64 KiB. */
     const char *unix_group;     /**< The name or number of a group to share with. The default is private to the user. */
+    bool must_exist;            /**< Whether to create nothing, so that a mistyped name is an error. */
     int64_t spin_ns;      /**< How long this handle's ends spin before they sleep. The default is 50 microseconds. */
     uint64_t reserved[4]; /**< Leave at 0. */
 } pigeonhole_service_options;
@@ -323,6 +329,7 @@ typedef struct pigeonhole_topic_options {
     uint32_t latest_tags;   /**< Asks for a latest table. Every tag must then be below this. */
     uint32_t latest_bytes;  /**< With a latest table, the largest message. State both or neither. */
     const char *unix_group; /**< The name or number of a group to share with. The default is private to the user. */
+    bool must_exist;        /**< Whether to create nothing, so that a mistyped name is an error. */
     uint64_t reserved[4];   /**< Leave at 0. */
 } pigeonhole_topic_options;
 
@@ -344,6 +351,7 @@ typedef struct pigeonhole_subscriber_options {
     pigeonhole_delivery delivery; /**< The default is lossy. */
     pigeonhole_start start;       /**< The default is the next message. */
     const char *name;             /**< Up to 96 bytes of UTF-8. A named lossless subscriber's cursor outlives it. */
+    int64_t standby_ns;           /**< How long to wait for the name to be free. The default is not to wait. */
     int64_t spin_ns;              /**< How long a receive spins before it sleeps. The default is 50 microseconds. */
     uint64_t reserved[4];         /**< Leave at 0. */
 } pigeonhole_subscriber_options;

@@ -85,6 +85,7 @@ struct wanted {
     struct sizes stated;
     struct sizes defaults;
     const char *unix_group;
+    bool must_exist;
     const uint64_t *reserved;
 };
 

@@ -1,6 +1,7 @@
 #include "end.h"
 
 #include "backoff.h"
+#include "binding.h"
 #include "locks.h"
 #include "protocol/frames.h"
 
@@ -94,17 +95,18 @@ int ph_begin_epoch(pigeonhole_memory *end, uint32_t role, uint64_t epoch)
     return locked;
 }
 
-/** Returns 1 with the role, or 0 when the time is over. Onlookers can count those who wait. */
-static int stand_by(pigeonhole_memory *end, int64_t timeout_ns)
+/** Returns 1 with the name, or for "" with role 0, or 0 when the time is over. Onlookers can count those who wait. */
+static int stand_by(pigeonhole_memory *end, const char *name, int64_t timeout_ns)
 {
-    uint64_t first = ph_standby_byte("");
+    uint64_t wanted = name[0] == '\0' ? owner_byte(LEAD_ROLE) : ph_name_byte(name);
+    uint64_t first = ph_standby_byte(name);
     for (uint64_t at = first; at < first + STANDBY_BYTES && ph_try_lock(ph_fd(end->locks), F_WRLCK, at, 1) == 0;) {
         at++;
     }
     int result = 0;
     for (struct backoff wait = ph_begin_wait(timeout_ns); result == 0;) {
         result = ph_pause(&wait, end);
-        result = result < 0 ? result : ph_try_own(end, LEAD_ROLE);
+        result = result < 0 ? result : ph_try_lock(ph_fd(end->locks), F_WRLCK, wanted, 1);
     }
     ph_unlock(ph_fd(end->locks), first, STANDBY_BYTES);
     return result == PIGEONHOLE_TIMED_OUT ? 0 : result;
@@ -117,7 +119,7 @@ int ph_take_lead(pigeonhole_memory *end, const char *peer, int64_t standby_ns, w
     if (owned == 0 && standby_ns <= 0) {
         return FAIL(PIGEONHOLE_BUSY, "%s already has a live %s; close it, or stand by with a timeout", path, peer);
     }
-    if (owned == 0 && (owned = stand_by(end, standby_ns)) == 0) {
+    if (owned == 0 && (owned = stand_by(end, "", standby_ns)) == 0) {
         return FAIL(PIGEONHOLE_TIMED_OUT, "%s still has a live %s after %lld ms", path, peer,
                     in_milliseconds(standby_ns));
     }
@@ -127,14 +129,29 @@ int ph_take_lead(pigeonhole_memory *end, const char *peer, int64_t standby_ns, w
     return ph_begin_epoch(end, LEAD_ROLE, *epoch);
 }
 
-int ph_lock_name(pigeonhole_memory *end, const char *peer, const char *name)
+int ph_lock_name(pigeonhole_memory *end, const char *peer, const char *name, int64_t standby_ns)
 {
     int locked = name[0] == '\0' ? 1 : ph_try_lock(ph_fd(end->locks), F_WRLCK, ph_name_byte(name), 1);
-    if (locked == 0) {
-        return FAIL(PIGEONHOLE_NAME_TAKEN, "a live %s is already named '%s' in %s; close it, or use another name", peer,
-                    name, end->directory->path);
+    if (locked != 0) {
+        return locked;
     }
-    return locked;
+    const char *path = end->directory->path;
+    if (standby_ns <= 0) {
+        return FAIL(PIGEONHOLE_NAME_TAKEN,
+                    "a live %s is already named '%s' in %s; close it, use another name, or stand by with a timeout",
+                    peer, name, path);
+    }
+    locked = stand_by(end, name, standby_ns);
+    if (locked == 0) {
+        return FAIL(PIGEONHOLE_TIMED_OUT, "%s still has a live %s named '%s' after %lld ms", path, peer, name,
+                    in_milliseconds(standby_ns));
+    }
+    return locked < 0 ? locked : ph_check_in_place(end->directory);
+}
+
+void ph_set_retrying(void *end, bool is_retrying)
+{
+    ((pigeonhole_memory *)end)->is_retrying = is_retrying;
 }
 
 int ph_patrol_files(pigeonhole_memory *end, int64_t now)

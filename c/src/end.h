@@ -27,6 +27,7 @@ struct pigeonhole_memory {
     struct descriptor locks;
     void *aside; /* private room for payloads, which never moves */
     int64_t patrol_at;
+    bool is_retrying;
     atomic_size_t references;
 };
 
@@ -49,7 +50,7 @@ int ph_begin_epoch(pigeonhole_memory *end, uint32_t role, uint64_t epoch);
 int ph_take_lead(pigeonhole_memory *end, const char *peer, int64_t standby_ns, word *last, uint64_t *epoch);
 
 /** Does nothing for "". */
-int ph_lock_name(pigeonhole_memory *end, const char *peer, const char *name);
+int ph_lock_name(pigeonhole_memory *end, const char *peer, const char *name, int64_t standby_ns);
 
 /** Checks the files if that is due. */
 int ph_patrol_files(pigeonhole_memory *end, int64_t now);

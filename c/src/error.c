@@ -68,6 +68,7 @@ const char *pigeonhole_code_name(int64_t code)
         NAME(SYSTEM),
         NAME(HANDLER_FAILED),
         NAME(RESPONDER_DIED),
+        NAME(NOT_FOUND),
     };
     const int64_t count = sizeof names / sizeof names[0];
     return code <= 0 && code > -count ? names[-code] : "UNKNOWN";

@@ -61,6 +61,7 @@ int pigeonhole_mailbox_open(const char *where, const pigeonhole_mailbox_options 
         .stated = {.peers = stated.senders, .bytes = stated.slot_bytes},
         .defaults = {.peers = DEFAULT_SENDERS, .bytes = DEFAULT_RING_BYTES},
         .unix_group = stated.unix_group,
+        .must_exist = stated.must_exist,
         .reserved = stated.reserved,
     };
     struct directory *directory = NULL;

@@ -72,24 +72,32 @@ static int check_options(const struct directory *directory, struct sizes stated,
                 directory->kind->noun);
 }
 
-static int try_open(struct directory *directory, struct sizes stated, const struct geometry *fresh, gid_t group)
+static int not_found(const struct directory *directory)
 {
-    TRY(ph_make_directory(directory->path, group));
+    return FAIL(PIGEONHOLE_NOT_FOUND, "there is no %s at %s; check the name, or create it first", directory->kind->noun,
+                directory->path);
+}
+
+static int try_open(struct directory *directory, const struct wanted *wanted, const struct geometry *fresh, gid_t group)
+{
+    TRY(wanted->must_exist ? 0 : ph_make_directory(directory->path, group));
     directory->folder = OWN(open(directory->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (ph_fd(directory->folder) < 0) {
-        return FAIL_ERRNO("cannot open %s", directory->path);
+        return wanted->must_exist && errno == ENOENT ? not_found(directory)
+                                                     : FAIL_ERRNO("cannot open %s", directory->path);
     }
     TRY(ph_check_contents(directory, REMOVE_NOTHING));
-    TRY(ph_load_file(directory)); /* refuses a foreign file before anything is put beside it */
+    int found = ph_load_file(directory); /* refuses a foreign file before anything is put beside it */
+    TRY(found == 0 && wanted->must_exist ? not_found(directory) : found);
     int entered = ph_enter(directory, F_RDLCK);
     TRY(entered != 0 ? entered : FAIL(LOST_RACE, "another process is deleting %s; resume or end it", directory->path));
-    int found = ph_load_file(directory);
-    if (found == 0) {
+    found = ph_load_file(directory);
+    if (found == 0 && !wanted->must_exist) {
         TRY(ph_create_file(directory, fresh, group, false));
         found = ph_load_file(directory);
     }
     TRY(found != 0 ? found : FAIL(LOST_RACE, "%s keeps being deleted", directory->path));
-    TRY(check_options(directory, stated, group));
+    TRY(check_options(directory, wanted->stated, group));
     TRY(ph_adopt(directory));
     TRY(ph_check_contents(directory, REMOVE_DRAFTS));
     directory->abandonments = load_acquire(&header_of(directory)->abandonments);
@@ -121,7 +129,7 @@ int ph_open(const struct kind *kind, const char *where, const struct wanted *wan
         directory->kind = kind;
         memcpy(directory->path, path, strlen(path) + 1);
         ph_directory_use(directory);
-        int result = try_open(directory, wanted->stated, &fresh, group);
+        int result = try_open(directory, wanted, &fresh, group);
         if (result == 0) {
             *opened = directory;
             return 0;

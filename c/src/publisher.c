@@ -78,7 +78,7 @@ __attribute__((noinline)) static int reserve_slowly(pigeonhole_publisher *publis
     if (find_room(publisher, frame_bytes(size))) {
         return 0;
     }
-    add_to_count(&publisher->writer.memory.signals->refusals, 1);
+    add_to_count(&publisher->writer.memory.signals->refusals, publisher->end.is_retrying ? 0 : 1);
     return timeout_ns == NULL ? PIGEONHOLE_FULL : await_room(publisher, frame_bytes(size), *timeout_ns);
 }
 

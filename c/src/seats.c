@@ -125,7 +125,6 @@ int ph_take_seat(pigeonhole_memory *end, uint32_t kind, pigeonhole_start start, 
 {
     const struct directory *directory = end->directory;
     struct topic_memory memory = ph_topic_memory(directory);
-    TRY(ph_lock_name(end, "subscriber", name));
     int cursor = find_cursor(&memory, name);
     if (cursor != NO_CURSOR && kind != SEAT_NAMED_CURSOR) {
         return FAIL(PIGEONHOLE_NAME_TAKEN,
@@ -158,7 +157,7 @@ int pigeonhole_topic_remove_cursor(pigeonhole_topic *topic, const char *name)
     if (end == NULL) {
         return result;
     }
-    result = ph_lock_name(end, "subscriber", name);
+    result = ph_lock_name(end, "subscriber", name, 0);
     if (result >= 0) {
         struct topic_memory memory = ph_topic_memory(end->directory);
         int cursor = find_cursor(&memory, name);

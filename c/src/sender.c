@@ -80,7 +80,7 @@ __attribute__((noinline)) static int reserve_slowly(pigeonhole_sender *sender, u
         return 0;
     }
     TRY(check_current(sender));
-    add_to_count(&sender->writer.slot->refusals, 1);
+    add_to_count(&sender->writer.slot->refusals, sender->end.is_retrying ? 0 : 1);
     return timeout_ns == NULL ? PIGEONHOLE_FULL : await_room(sender, frame_bytes(size), *timeout_ns);
 }
 
@@ -199,12 +199,12 @@ uint32_t pigeonhole_sender_slot(const pigeonhole_sender *sender)
     return sender->index;
 }
 
-static int join(pigeonhole_sender *sender, const char *name)
+static int join(pigeonhole_sender *sender, const char *name, int64_t standby_ns)
 {
     static const struct claim_steps steps = {commit_claim, abort_claim};
     const struct directory *directory = sender->end.directory;
     uint64_t start = 0;
-    TRY(ph_lock_name(&sender->end, "sender", name));
+    TRY(ph_lock_name(&sender->end, "sender", name, standby_ns));
     int index = ph_take_slot(&sender->end, name, &start);
     TRY(index);
     sender->end.steps = &steps;
@@ -225,13 +225,19 @@ static int join(pigeonhole_sender *sender, const char *name)
 
 int pigeonhole_sender_open(pigeonhole_mailbox *mailbox, const char *name, pigeonhole_sender **sender)
 {
+    return pigeonhole_sender_stand_by(mailbox, name, 0, sender);
+}
+
+int pigeonhole_sender_stand_by(pigeonhole_mailbox *mailbox, const char *name, int64_t standby_ns,
+                               pigeonhole_sender **sender)
+{
     REQUIRE(sender);
     *sender = NULL;
     REQUIRE(mailbox);
     TRY(ph_check_peer_name("sender", name));
     int result = 0;
     pigeonhole_sender *opened = ph_new_end(&mailbox->directory, sizeof *opened, &result);
-    if (opened == NULL || (result = join(opened, name != NULL ? name : "")) < 0) {
+    if (opened == NULL || (result = join(opened, name != NULL ? name : "", standby_ns)) < 0) {
         pigeonhole_sender_close(opened);
         return result;
     }

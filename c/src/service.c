@@ -44,6 +44,7 @@ int pigeonhole_service_open(const char *where, const pigeonhole_service_options 
         .stated = {.peers = stated.callers, .bytes = stated.max_message_bytes},
         .defaults = {.peers = DEFAULT_CALLERS, .bytes = DEFAULT_MESSAGE_BYTES},
         .unix_group = stated.unix_group,
+        .must_exist = stated.must_exist,
         .reserved = stated.reserved,
     };
     struct directory *directory = NULL;

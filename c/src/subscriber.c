@@ -251,7 +251,9 @@ static int join(pigeonhole_subscriber *subscriber, uint32_t kind, const pigeonho
     subscriber->kind = kind;
     subscriber->ring.memory = memory;
     TRY(holds_publisher(kind) ? 0 : ph_allocate_aside(end, memory.max_size));
-    TRY(ph_take_seat(end, kind, options->start, options->name != NULL ? options->name : "", seating));
+    const char *name = options->name != NULL ? options->name : "";
+    TRY(ph_lock_name(end, "subscriber", name, options->standby_ns));
+    TRY(ph_take_seat(end, kind, options->start, name, seating));
 
     struct seat *seat = &memory.seats[seating->index];
     subscriber->tenancy = &memory.tenancies[seating->index];

@@ -110,6 +110,7 @@ int pigeonhole_topic_open(const char *where, const pigeonhole_topic_options *opt
         .defaults = {.peers = DEFAULT_SUBSCRIBERS,
                      .bytes = (uint32_t)greater(DEFAULT_RING_BYTES, ring_bytes_for(stated.latest_bytes))},
         .unix_group = stated.unix_group,
+        .must_exist = stated.must_exist,
         .reserved = stated.reserved,
     };
     struct directory *directory = NULL;

@@ -19,6 +19,6 @@ struct seating {
     struct place start;
 };
 
-/** "Subscribe" in docs/topic-format.md. After a failure the seat may still have to be vacated. */
+/** "Subscribe" in docs/topic-format.md, once the name is locked. After a failure, vacate any seat. */
 int ph_take_seat(pigeonhole_memory *end, uint32_t kind, pigeonhole_start start, const char *name,
                  struct seating *seating);

@@ -31,6 +31,18 @@ static void expect_messages(const char *notes)
     pigeonhole_receiver_close(receiver);
 }
 
+TEST(what_must_exist_is_not_created)
+{
+    pigeonhole_mailbox_options existing = {.must_exist = true};
+    FAILS(NOT_FOUND, "there is no mailbox at", pigeonhole_mailbox_open("box", &existing, &mailbox));
+    CHECK(!exists("box") && mkdir("box", 0700) == 0);
+    FAILS(NOT_FOUND, "there is no mailbox at", pigeonhole_mailbox_open("box", &existing, &mailbox));
+    CHECK(!exists("box/locks"));
+    leave_a_message();
+    OK(pigeonhole_mailbox_open("box", &existing, &mailbox));
+    pigeonhole_mailbox_close(mailbox);
+}
+
 TEST(names_and_options_are_checked)
 {
     char path[4096];

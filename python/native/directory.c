@@ -45,22 +45,27 @@ static bool check_directory(const Directory *directory)
 
 /* Without the GIL. */
 static int open_directory(Directory *directory, const char *where, const uint32_t sizes[4], const char *group,
-                          int64_t spin_ns)
+                          bool must_exist, int64_t spin_ns)
 {
     if (directory->kind == MAILBOX) {
-        pigeonhole_mailbox_options options = {.senders = sizes[0], .slot_bytes = sizes[1], .unix_group = group};
+        pigeonhole_mailbox_options options = {
+            .senders = sizes[0], .slot_bytes = sizes[1], .unix_group = group, .must_exist = must_exist};
         return pigeonhole_mailbox_open(where, &options, (pigeonhole_mailbox **)&directory->handle);
     }
     if (directory->kind == SERVICE) {
-        pigeonhole_service_options options = {
-            .callers = sizes[0], .max_message_bytes = sizes[1], .unix_group = group, .spin_ns = spin_ns};
+        pigeonhole_service_options options = {.callers = sizes[0],
+                                              .max_message_bytes = sizes[1],
+                                              .unix_group = group,
+                                              .must_exist = must_exist,
+                                              .spin_ns = spin_ns};
         return pigeonhole_service_open(where, &options, (pigeonhole_service **)&directory->handle);
     }
     pigeonhole_topic_options options = {.subscribers = sizes[0],
                                         .ring_bytes = sizes[1],
                                         .latest_tags = sizes[2],
                                         .latest_bytes = sizes[3],
-                                        .unix_group = group};
+                                        .unix_group = group,
+                                        .must_exist = must_exist};
     return pigeonhole_topic_open(where, &options, (pigeonhole_topic **)&directory->handle);
 }
 
@@ -69,10 +74,12 @@ static PyObject *directory_new(PyTypeObject *type, PyObject *args, PyObject *Py_
     int kind = 0;
     const char *where = NULL;
     const char *group = NULL;
+    int create = 0;
     PyObject *spin = NULL;
     int64_t spin_ns = 0;
     uint32_t sizes[4] = {0};
-    if (!PyArg_ParseTuple(args, "iyzO|IIII", &kind, &where, &group, &spin, sizes, sizes + 1, sizes + 2, sizes + 3) ||
+    if (!PyArg_ParseTuple(args, "iyzpO|IIII", &kind, &where, &group, &create, &spin, sizes, sizes + 1, sizes + 2,
+                          sizes + 3) ||
         !parse_spin(spin, &spin_ns)) {
         return NULL;
     }
@@ -85,7 +92,7 @@ static PyObject *directory_new(PyTypeObject *type, PyObject *args, PyObject *Py_
     int code = 0;
     do {
         begin_slice(&wait);
-        code = open_directory(directory, where, sizes, group, spin_ns);
+        code = open_directory(directory, where, sizes, group, !create, spin_ns);
         end_slice(&wait);
     } while (code == PIGEONHOLE_INTERRUPTED && may_go_on(&wait));
     if (code < 0) {
@@ -100,7 +107,7 @@ static int open_end(void *directory, const Attachment *wanted, int64_t standby_n
 {
     switch (wanted->role) {
     case SENDER:
-        return pigeonhole_sender_open(directory, wanted->name, (pigeonhole_sender **)end);
+        return pigeonhole_sender_stand_by(directory, wanted->name, standby_ns, (pigeonhole_sender **)end);
     case RECEIVER: {
         pigeonhole_receiver_options options = {
             .standby_ns = standby_ns, .spin_ns = wanted->spin_ns, .manual_commit = wanted->manual_commit};
@@ -116,6 +123,7 @@ static int open_end(void *directory, const Attachment *wanted, int64_t standby_n
         pigeonhole_subscriber_options options = {.delivery = (pigeonhole_delivery)wanted->delivery,
                                                  .start = (pigeonhole_start)wanted->start,
                                                  .name = wanted->name,
+                                                 .standby_ns = standby_ns,
                                                  .spin_ns = wanted->spin_ns};
         return pigeonhole_subscriber_open(directory, &options, (pigeonhole_subscriber **)end);
     }

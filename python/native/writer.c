@@ -1,6 +1,8 @@
 /* Senders and publishers. Each tries with the GIL, and releases it only to wait for room. */
 #include "native.h"
 
+#include "../library/src/binding.h"
+
 static int64_t write_now(End *end, uint32_t tag, const Source *source)
 {
     return end->role == SENDER ? pigeonhole_try_send(end->handle, tag, source->buf, (size_t)source->len)
@@ -11,16 +13,20 @@ static int64_t write_waiting(End *end, uint32_t tag, const Source *source, int64
 {
     Wait wait = wait_for(end, timeout_ns);
     int64_t result = 0;
+    ph_set_retrying(end->handle, true);
     do {
         int64_t slice = begin_slice(&wait);
         result = end->role == SENDER ? pigeonhole_send(end->handle, tag, source->buf, (size_t)source->len, slice)
                                      : pigeonhole_publish(end->handle, tag, source->buf, (size_t)source->len, slice);
         end_slice(&wait);
     } while (is_unfinished(&wait, result) && may_go_on(&wait));
+    ph_set_retrying(end->handle, false);
     return result;
 }
 
-static PyObject *write_message(End *end, bool may_wait, PyObject *values[MAX_PARAMETERS])
+typedef enum Attempt { TRY, WAIT, RETRY } Attempt;
+
+static PyObject *write_message(End *end, Attempt attempt, PyObject *values[MAX_PARAMETERS])
 {
     uint32_t tag = 0;
     int64_t timeout_ns = 0;
@@ -31,11 +37,11 @@ static PyObject *write_message(End *end, bool may_wait, PyObject *values[MAX_PAR
     }
     PyObject *result = NULL;
     if (enter(end)) {
-        int64_t position = write_now(end, tag, &source);
+        int64_t position = attempt == RETRY ? PIGEONHOLE_FULL : write_now(end, tag, &source);
         if (position != PIGEONHOLE_FULL) {
             result = int_or_raise(position);
         } else {
-            result = may_wait ? int_or_raise(write_waiting(end, tag, &source, timeout_ns)) : Py_NewRef(Py_None);
+            result = attempt != TRY ? int_or_raise(write_waiting(end, tag, &source, timeout_ns)) : Py_NewRef(Py_None);
         }
         result = leave_with(end, result);
     }
@@ -47,26 +53,36 @@ static PyObject *writer_write(End *end, FAST_ARGUMENTS)
 {
     static const Signature signature = {1, 1, {"data", "tag", "timeout"}};
     PyObject *values[MAX_PARAMETERS];
-    return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, true, values) : NULL;
+    return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, WAIT, values) : NULL;
 }
 
 static PyObject *writer_try_write(End *end, FAST_ARGUMENTS)
 {
     static const Signature signature = {1, 1, {"data", "tag"}};
     PyObject *values[MAX_PARAMETERS];
-    return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, false, values) : NULL;
+    return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, TRY, values) : NULL;
+}
+
+/* Goes on with a write that has been refused, and so has been counted. */
+static PyObject *writer_retry(End *end, FAST_ARGUMENTS)
+{
+    static const Signature signature = {1, 1, {"data", "tag", "timeout"}};
+    PyObject *values[MAX_PARAMETERS];
+    return parse_arguments(&signature, args, count, keywords, values) ? write_message(end, RETRY, values) : NULL;
 }
 
 static int claim_waiting(End *end, uint32_t tag, size_t size, int64_t timeout_ns, pigeonhole_claim *claim)
 {
     Wait wait = wait_for(end, timeout_ns);
     int result = 0;
+    ph_set_retrying(end->handle, true);
     do {
         int64_t slice = begin_slice(&wait);
         result = end->role == SENDER ? pigeonhole_sender_claim(end->handle, tag, size, slice, claim)
                                      : pigeonhole_publisher_claim(end->handle, tag, size, slice, claim);
         end_slice(&wait);
     } while (is_unfinished(&wait, result) && may_go_on(&wait));
+    ph_set_retrying(end->handle, false);
     return result;
 }
 
@@ -158,6 +174,7 @@ static PyMethodDef sender_methods[] = {
                 "try_send($self, data, *, tag=0)\n--\n\nSend a buffer and return its position, or None without room."),
     FAST_METHOD("claim", writer_claim, CLAIM_DOC),
     FAST_METHOD("try_claim", writer_try_claim, TRY_CLAIM_DOC),
+    FAST_METHOD("_retry", writer_retry, NULL),
     FAST_METHOD("await_handled", sender_await_handled,
                 "await_handled($self, position, *, timeout=None)\n--\n\nWait until a message has been handled."),
     METHOD("is_handled", sender_is_handled, METH_O,
@@ -178,6 +195,7 @@ static PyMethodDef publisher_methods[] = {
                 "try_publish($self, data, *, tag=0)\n--\n\nPublish and return the number, or None without room."),
     FAST_METHOD("claim", writer_claim, CLAIM_DOC),
     FAST_METHOD("try_claim", writer_try_claim, TRY_CLAIM_DOC),
+    FAST_METHOD("_retry", writer_retry, NULL),
     {0},
 };
 

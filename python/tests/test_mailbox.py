@@ -193,3 +193,12 @@ async def coroutine(message):
 def test_bad_arguments_say_what_is_wrong(mailbox, error, text, use):
     with pytest.raises(error, match=text):
         use(mailbox)
+
+
+@pytest.mark.parametrize("kind", [pigeonhole.Mailbox, pigeonhole.Service, pigeonhole.Topic])
+def test_without_create_a_mistyped_name_is_an_error(kind):
+    with pytest.raises(pigeonhole.PigeonholeError, match="check the name") as failure:
+        kind("missing", create=False)
+    assert failure.value.reason == "NOT_FOUND"
+    with kind("missing") as created, kind("missing", create=False) as found:
+        assert found.path == created.path

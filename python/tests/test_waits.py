@@ -1,5 +1,6 @@
 """Every wait lets other threads run, and answers Ctrl-C and close(). Misuse raises, and never crashes."""
 
+import asyncio
 import contextlib
 import signal
 import sys
@@ -26,6 +27,7 @@ WAITS = {
     "claim": lambda m, s, t: [partial(full(m.sender(), "try_send").claim, 8)],
     "await_handled": lambda m, s, t: [partial((sender := m.sender()).await_handled, sender.send(b"x"))],
     "standby": lambda m, s, t: [partial(m.receiver, timeout=None), pigeonhole.Mailbox(m.path).receiver()],
+    "name": lambda m, s, t: [partial(m.sender, "feed", timeout=None), pigeonhole.Mailbox(m.path).sender("feed")],
     "call": lambda m, s, t: [partial(s.caller().call, b"x")],
     "respond": lambda m, s, t: [partial(s.responder().receive, bytes)],
     "subscribe": lambda m, s, t: [partial(t.subscriber().receive, len)],
@@ -132,6 +134,38 @@ def test_a_standby_takes_over_after_a_close(mailbox):
     first = mailbox.receiver()
     with once_waiting(first.close):
         assert not mailbox.receiver(timeout=PATIENCE).closed
+
+
+@pytest.mark.parametrize(("kind", "role"), [("mailbox", "sender"), ("topic", "subscriber")])
+def test_a_standby_for_a_name_takes_over_after_a_close(request, kind, role):
+    attach = getattr(request.getfixturevalue(kind), role)
+    first = attach("feed")
+    with pytest.raises(pigeonhole.BusyError):
+        attach("feed")
+    with pytest.raises(pigeonhole.TimedOutError, match=f"still has a live {role} named 'feed'"):
+        attach("feed", timeout=0.01)
+    with once_waiting(first.close):
+        second = attach("feed", timeout=PATIENCE)
+    with second, pytest.raises(pigeonhole.BusyError):
+        attach("feed")
+
+
+def test_a_write_that_waits_counts_one_refusal(mailbox):
+    def refusals():
+        with open(mailbox.path / "slots", "rb") as file:
+            file.seek(4096 + 136)  # slot 0's count, as in docs/format.md
+            return int.from_bytes(file.read(8), "little")
+
+    sender = full(mailbox.sender(), "try_send")
+    waits = [
+        lambda: sender.send(b"x", timeout=0.11),
+        lambda: sender.claim(1, timeout=0.01),
+        lambda: asyncio.run(sender.send_async(b"x", timeout=0.01)),
+    ]
+    for count, wait in enumerate(waits, start=2):
+        with pytest.raises(pigeonhole.TimedOutError):
+            wait()
+        assert refusals() == count
 
 
 def test_a_second_thread_is_refused(mailbox, threads):

@@ -22,11 +22,11 @@ class _Directory:
     """The absolute path of the directory."""
 
     def _open(
-        self, where: str | os.PathLike[str], group: str | None, spin: float | None, **sizes: int | None
+        self, where: str | os.PathLike[str], group: str | None, create: bool, spin: float | None, **sizes: int | None
     ) -> tuple[int, ...]:
         """Open the directory, and return the numbers that describe it."""
         stated = [_size(name, size) for name, size in sizes.items()]
-        self._handle = _native.Directory(self._KIND, _encode(where), group, spin, *stated)
+        self._handle = _native.Directory(self._KIND, _encode(where), group, create, spin, *stated)
         self._ends: WeakValueDictionary[int, _native.End] = WeakValueDictionary()
         path, numbers = self._handle.describe()
         self.path = Path(os.fsdecode(path))
@@ -85,6 +85,7 @@ class Mailbox(_Directory):
         senders: int | None = None,
         slot_bytes: int | None = None,
         unix_group: str | None = None,
+        create: bool = True,
     ) -> None:
         """Open a mailbox, and create it if it is missing. An option that you state must match one that exists.
 
@@ -93,13 +94,19 @@ class Mailbox(_Directory):
             senders: The number of slots, up to 1,024. The default is 32.
             slot_bytes: A power of two from 4 KiB to 1 GiB. The default is 1 MiB. A message may fill a quarter.
             unix_group: A group to share with. The default is private to the user.
+            create: If false, a mistyped name is an error, whose reason is "NOT_FOUND".
         """
-        numbers = self._open(where, unix_group, None, senders=senders, slot_bytes=slot_bytes)
+        numbers = self._open(where, unix_group, create, None, senders=senders, slot_bytes=slot_bytes)
         self.id, self.senders, self.slot_bytes = numbers
 
-    def sender(self, name: str | None = None) -> Sender:
-        """Take a slot. A name keeps the order of messages across restarts, and only one live sender can have it."""
-        return self._adopt(self._handle.attach(Sender, name))
+    def sender(self, name: str | None = None, *, timeout: float | None = 0) -> Sender:
+        """Take a slot.
+
+        Args:
+            name: Keeps the order of messages across restarts. Only one live sender can have it.
+            timeout: How long to stand by for a live sender of that name to close or die.
+        """
+        return self._adopt(self._handle.attach(Sender, name, timeout))
 
     def receiver(
         self, *, timeout: float | None = 0, spin: float | None = None, manual_commit: bool = False
@@ -129,6 +136,7 @@ class Service(_Directory):
         callers: int | None = None,
         max_message_bytes: int | None = None,
         unix_group: str | None = None,
+        create: bool = True,
         spin: float | None = None,
     ) -> None:
         """Open a service, and create it if it is missing. An option that you state must match one that exists.
@@ -138,9 +146,10 @@ class Service(_Directory):
             callers: The number of cells, up to 1,024. The default is 32.
             max_message_bytes: The largest request or reply, up to 64 MiB. The default is 64 KiB.
             unix_group: A group to share with. The default is private to the user.
+            create: If false, a mistyped name is an error, whose reason is "NOT_FOUND".
             spin: How long this object's ends spin before they sleep. The default is 50 microseconds.
         """
-        numbers = self._open(where, unix_group, spin, callers=callers, max_message_bytes=max_message_bytes)
+        numbers = self._open(where, unix_group, create, spin, callers=callers, max_message_bytes=max_message_bytes)
         self.callers, self.max_message_bytes = numbers
 
     def caller(self) -> Caller:
@@ -173,6 +182,7 @@ class Topic(_Directory):
         latest_tags: int | None = None,
         latest_bytes: int | None = None,
         unix_group: str | None = None,
+        create: bool = True,
     ) -> None:
         """Open a topic, and create it if it is missing. An option that you state must match one that exists.
 
@@ -183,10 +193,12 @@ class Topic(_Directory):
             latest_tags: Asks for a latest table. Every tag must then be below this.
             latest_bytes: With a latest table, the largest message. State both or neither.
             unix_group: A group to share with. The default is private to the user.
+            create: If false, a mistyped name is an error, whose reason is "NOT_FOUND".
         """
         self.id, self.subscribers, self.ring_bytes, self.latest_tags, self.latest_bytes = self._open(
             where,
             unix_group,
+            create,
             None,
             subscribers=subscribers,
             ring_bytes=ring_bytes,
@@ -204,6 +216,7 @@ class Topic(_Directory):
         *,
         delivery: Literal["lossy", "lossless", "latest"] = "lossy",
         start: Literal["next", "oldest"] = "next",
+        timeout: float | None = 0,
         spin: float | None = None,
     ) -> Subscriber:
         """Take a seat.
@@ -212,11 +225,14 @@ class Topic(_Directory):
             name: A named lossless subscriber's cursor outlives it, and holds the publisher until it is removed.
             delivery: Whether a slow subscriber misses messages, holds the publisher, or gets the newest of each tag.
             start: Whether to begin with the next message, or with the oldest that the ring holds.
+            timeout: How long to stand by for a live subscriber of that name to close or die.
             spin: How long a receive spins before it sleeps. The default is 50 microseconds.
         """
         delivery_code = _choice("delivery", delivery, "lossy", "lossless", "latest")
         start_code = _choice("start", start, "next", "oldest")
-        return self._adopt(self._handle.attach(Subscriber, name, spin=spin, delivery=delivery_code, start=start_code))
+        return self._adopt(
+            self._handle.attach(Subscriber, name, timeout, spin, delivery=delivery_code, start=start_code)
+        )
 
     def remove_cursor(self, name: str) -> bool:
         """Remove a named cursor that no live subscriber has. Return False if there was none."""

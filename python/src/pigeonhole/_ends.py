@@ -24,7 +24,7 @@ class Sender(_native.Sender):
         """Do as send(), but let other tasks run while there is no room."""
         from ._loop import write
 
-        return await write(lambda: self.send(data, tag=tag, timeout=0), timeout)
+        return await write(lambda: self.try_send(data, tag=tag), lambda: self._retry(data, tag=tag, timeout=0), timeout)
 
 
 class Receiver(_native.Receiver):
@@ -76,7 +76,9 @@ class Publisher(_native.Publisher):
         """Do as publish(), but let other tasks run while there is no room."""
         from ._loop import write
 
-        return await write(lambda: self.publish(data, tag=tag, timeout=0), timeout)
+        return await write(
+            lambda: self.try_publish(data, tag=tag), lambda: self._retry(data, tag=tag, timeout=0), timeout
+        )
 
 
 class Subscriber(_native.Subscriber):

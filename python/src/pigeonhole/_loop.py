@@ -13,12 +13,14 @@ from ._errors import PigeonholeError, TimedOutError
 _NAP = 0.001
 
 
-async def write(attempt: Callable[[], int], timeout: float | None) -> int:
+async def write(attempt: Callable[[], int | None], retry: Callable[[], int], timeout: float | None) -> int:
     """Nobody rings a sender when there is room, so it naps between attempts."""
     deadline = _deadline(timeout)
+    if (position := attempt()) is not None:
+        return position
     while True:
         try:
-            return attempt()
+            return retry()
         except TimedOutError:
             if time.monotonic() >= deadline:
                 raise

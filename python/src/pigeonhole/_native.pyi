@@ -72,6 +72,7 @@ class Sender(End):
         """Wait for room, and return a Claim to write in place."""
     def try_claim(self, size: int, *, tag: int = 0) -> Claim | None:
         """Return a Claim, or None if there is no room."""
+    def _retry(self, data: ReadableBuffer, *, tag: int, timeout: float) -> int: ...
     def await_handled(self, position: int, *, timeout: float | None = None) -> None:
         """Wait until a message has been handled."""
     def is_handled(self, position: int, /) -> bool:
@@ -88,6 +89,7 @@ class Publisher(End):
         """Wait for room, and return a Claim to write in place."""
     def try_claim(self, size: int, *, tag: int = 0) -> Claim | None:
         """Return a Claim, or None if there is no room."""
+    def _retry(self, data: ReadableBuffer, *, tag: int, timeout: float) -> int: ...
 
 class Selectable(End):
     def fileno(self) -> int:
@@ -143,7 +145,9 @@ class Responder(Reader):
 
 @final
 class Directory:
-    def __init__(self, kind: int, where: bytes, group: str | None, spin: float | None, /, *sizes: int) -> None: ...
+    def __init__(
+        self, kind: int, where: bytes, group: str | None, create: bool, spin: float | None, /, *sizes: int
+    ) -> None: ...
     @property
     def closed(self) -> bool: ...
     @staticmethod
