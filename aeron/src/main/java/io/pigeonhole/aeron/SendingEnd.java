@@ -45,7 +45,6 @@ final class SendingEnd extends End {
     /** Where a kept entry begins that the far end, which has come back smaller, would drop the session for. */
     private long sendLimit;
 
-
     private int newlyDelivered;
     private long sentAt;
     private long runStartedAt;

@@ -201,6 +201,7 @@ class JournalTest extends JournalFixture {
         }
         assertSays("no recorder wrote it", this::replayAll);
         assertSays("no recorder wrote it", this::recordAll);
+        assertSays("is a file", () -> Recorder.open(journal.resolve(Queues.METADATA), mailbox, DEFAULTS));
     }
 
     @Test

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
+import io.pigeonhole.Sender;
 import io.pigeonhole.testing.Await;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,6 +51,30 @@ class ReplayerTest extends JournalFixture {
             assertEquals(0, replayer.startAt(Instant.MAX).replay(IGNORE));
             assertSays("its first has " + indexes.get(0), () -> replayer.startAt(indexes.get(899) + 1));
         }
+    }
+
+    @Test
+    void namesThatFollowEachOtherInOneSlotAreToldApart() {
+        List<String> names = List.of("a", "ab", "gateway", "gateway1", "gateway2", "é".repeat(48), "a");
+        sender.close();
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            for (String name : names) {
+                try (Sender next = mailbox.sender(name)) {
+                    next.send(new byte[0]);
+                    assertEquals(1, recorder.poll(IGNORE));
+                }
+            }
+        }
+        List<String> replayed = new ArrayList<>();
+        List<Integer> slots = new ArrayList<>();
+        try (Replayer replayer = Replayer.open(journal)) {
+            replayer.replay(message -> {
+                replayed.add(message.senderName());
+                slots.add(message.slot());
+            });
+        }
+        assertEquals(names, replayed);
+        assertEquals(1, slots.stream().distinct().count());
     }
 
     @Test

@@ -66,7 +66,8 @@ public sealed class Region
 
     /** Private memory for one payload, aligned to a cache line. */
     public static Region forPayload(int maxBytes) {
-        return new Region(ByteBuffer.allocateDirect(Frame.bytes(maxBytes) + Frame.LINE).alignedSlice(Frame.LINE));
+        return new Region(
+                ByteBuffer.allocateDirect(Frame.bytes(maxBytes) + Frame.LINE).alignedSlice(Frame.LINE));
     }
 
     /**

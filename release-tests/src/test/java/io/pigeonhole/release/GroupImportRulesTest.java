@@ -46,7 +46,8 @@ class GroupImportRulesTest {
 
     @Test
     void theCommandIsLayered() {
-        assertUsedOnlyBy(COMMAND, "mailbox", "run", "trial");
+        assertUsedOnlyBy(COMMAND, "mailbox", "run", "trial", "adapters");
+        assertUsedOnlyBy(COMMAND, "adapters");
         assertUsedOnlyBy(COMMAND, "run");
         assertUsedOnlyBy(COMMAND, "trial");
     }
