@@ -112,6 +112,50 @@ bool parse_spin(PyObject *value, int64_t *spin_ns)
     return true;
 }
 
+/* In a buffer's format, O is an object, and the names of fields stand between colons. */
+static bool format_has_objects(const char *format)
+{
+    for (bool in_name = false; format && *format; format++) {
+        in_name ^= *format == ':';
+        if (*format == 'O' && !in_name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool dtype_has_objects(PyObject *value)
+{
+    PyObject *dtype = PyObject_GetAttrString(value, "dtype");
+    PyObject *answer = dtype ? PyObject_GetAttrString(dtype, "hasobject") : NULL;
+    bool has_objects = answer == Py_True;
+    PyErr_Clear();
+    Py_XDECREF(answer);
+    Py_XDECREF(dtype);
+    return has_objects;
+}
+
+/* Gets a buffer, unless it holds the addresses of objects. */
+static bool get_plain_buffer(PyObject *value, Source *source)
+{
+    if (PyObject_GetBuffer(value, source, PyBUF_FULL_RO) == 0) {
+        if (!format_has_objects(source->format)) {
+            return true;
+        }
+        PyBuffer_Release(source);
+    } else {
+        PyErr_Clear(); /* numpy has no format for some types, such as dates, but still gives their bytes */
+        if (!PyObject_CheckBuffer(value) || !dtype_has_objects(value)) {
+            return PyObject_GetBuffer(value, source, PyBUF_STRIDES) == 0;
+        }
+    }
+    PyErr_Format(PyExc_TypeError,
+                 "this %s holds Python objects, whose addresses mean nothing to another process; convert it to a type "
+                 "of fixed size, as with astype(float), or serialize it",
+                 Py_TYPE(value)->tp_name);
+    return false;
+}
+
 bool parse_source(PyObject *value, Source *source)
 {
     if (PyBytes_CheckExact(value)) {
@@ -120,13 +164,13 @@ bool parse_source(PyObject *value, Source *source)
         source->obj = NULL;
         return true;
     }
-    if (PyObject_GetBuffer(value, source, PyBUF_SIMPLE) == 0) {
-        return true;
-    }
-    if (!PyObject_CheckBuffer(value)) {
+    if (!get_plain_buffer(value, source)) {
         return false;
     }
-    PyErr_Clear(); /* a buffer with strides, such as a column of an array, is gathered first */
+    if (PyBuffer_IsContiguous(source, 'C')) {
+        return true;
+    }
+    PyBuffer_Release(source); /* a buffer with strides, such as a column of an array, is gathered first */
     PyObject *gathered = PyBytes_FromObject(value);
     bool parsed = gathered && PyObject_GetBuffer(gathered, source, PyBUF_SIMPLE) == 0;
     Py_XDECREF(gathered);

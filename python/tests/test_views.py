@@ -108,3 +108,38 @@ def test_scribbling_through_an_old_claim_harms_only_its_own_slot(mailbox):
     payloads = drain(receiver)
     assert b"other" in payloads
     assert b"overwritten" not in payloads
+
+
+OBJECTS = numpy.array([1, "two", None], object)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        OBJECTS,
+        OBJECTS[::2],
+        memoryview(OBJECTS),
+        numpy.zeros(2, [("id", "i8"), ("note", "O")]),
+        numpy.zeros(2, [("at", "M8[s]"), ("note", "O")]),
+    ],
+    ids=["array", "strided", "view", "field", "field beside a date"],
+)
+def test_the_addresses_of_objects_are_refused(mailbox, topic, service, source):
+    for write in mailbox.sender().send, topic.publisher().publish, service.caller().start:
+        with pytest.raises(TypeError, match="holds Python objects"):
+            write(source)
+    assert drain(mailbox.receiver()) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        numpy.ones(2, [("Open", "f8"), ("OI", "i4")]),
+        numpy.arange(3).astype("M8[s]"),
+        numpy.asfortranarray(numpy.arange(6).reshape(2, 3)),
+    ],
+    ids=["O in a field's name", "dates", "column-major"],
+)
+def test_arrays_without_objects_are_sent(mailbox, source):
+    mailbox.sender().send(source)
+    assert drain(mailbox.receiver()) == [source.tobytes()]
