@@ -45,6 +45,7 @@ public final class Recorder implements AutoCloseable {
     private final @Nullable Subscriber subscriber;
     private final Appender appender;
     private final Sync sync;
+    private final ReadAhead readAhead = new ReadAhead();
     private final MessageHandler recording = this::record;
     private MessageHandler handler = message -> {};
     private long synced;
@@ -189,6 +190,9 @@ public final class Recorder implements AutoCloseable {
     }
 
     private void record(Message message) {
+        if (receiver != null) {
+            readAhead.onMessage(message);
+        }
         appender.append(message);
         handler.onMessage(message);
     }
@@ -203,6 +207,7 @@ public final class Recorder implements AutoCloseable {
 
     /** Syncs if that is due, and then commits. */
     private int settle(int handled) {
+        readAhead.endPoll();
         if (sync == Sync.ON_CLOSE || closed) {
             return handled;
         }
