@@ -21,11 +21,12 @@ package io.pigeonhole.layout;
  */
 public final class CollectiveMemory {
     public static final Preamble PREAMBLE = new Preamble("PIGEONCO", 1);
-    public static final int STAGING_BYTES = 64 << 10;
+    public static final int MIN_STAGING_BYTES = 64 << 10;
 
     /** Its lap differs from that of a word which is still zero. */
     public static final long FIRST_ARRIVAL = 2;
 
+    private static final int SHARED_STAGING_BYTES = 2 << 20;
     private static final int SPACING = 128;
     private static final int PAGE = 4096;
     private static final int RANKS = Preamble.OWN_FIELDS;
@@ -40,16 +41,27 @@ public final class CollectiveMemory {
 
     public final Region region;
     public final int ranks;
+    public final int stagingBytes;
     private final int staging;
 
-    public CollectiveMemory(Region region, int ranks) {
+    public CollectiveMemory(Region region, int ranks, int stagingBytes) {
         this.region = region;
         this.ranks = ranks;
+        this.stagingBytes = stagingBytes;
         this.staging = stagingStart(ranks);
     }
 
-    public static int bytes(int ranks) {
-        return stagingStart(ranks) + 2 * ranks * STAGING_BYTES;
+    /**
+     * The size of one staging buffer. Larger ones are faster, as data then has fewer barriers to pass. It follows from
+     * the size of the group that was joined, so that the parts of a split take no more memory together than the whole.
+     */
+    public static int stagingBytes(int joinedRanks) {
+        int share = joinedRanks == 1 ? 0 : Integer.highestOneBit(SHARED_STAGING_BYTES / joinedRanks);
+        return Math.max(MIN_STAGING_BYTES, share);
+    }
+
+    public static int bytes(int ranks, int stagingBytes) {
+        return stagingStart(ranks) + 2 * ranks * stagingBytes;
     }
 
     public static long word(long arrival, long signature, boolean sent) {
@@ -102,7 +114,7 @@ public final class CollectiveMemory {
 
     /** Where in the region the buffer lies that a rank fills before this arrival. */
     public int stagingOffset(int rank, long arrival) {
-        return staging + (2 * rank + ((int) arrival & 1)) * STAGING_BYTES;
+        return staging + (2 * rank + ((int) arrival & 1)) * stagingBytes;
     }
 
     /** The bits of the 64 ranks from {@code first}, which is a multiple of 64. */

@@ -39,7 +39,7 @@ abstract sealed class CollectiveCalls permits MessageCalls {
     public void barrier() {
         endpoint.checkMayWait();
         collectives.checkMayArrive();
-        endpoint.barrier.pass(Signature.BARRIER, 0);
+        endpoint.barrier.pass(Signature.BARRIER, 0, 0);
     }
 
     /**

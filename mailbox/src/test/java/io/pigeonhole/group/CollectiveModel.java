@@ -31,7 +31,6 @@ final class CollectiveModel {
 
     private static final List<Class<?>> TYPES = List.of(byte.class, int.class, long.class, float.class, double.class);
     private static final int MARGIN = 3;
-    private static final int STEP_BYTES = 64 << 10;
 
     private final Call call;
     private final int size;
@@ -42,14 +41,14 @@ final class CollectiveModel {
     private final int most;
 
     /** The scale, from 0 to 3, puts the counts around one word, a few lines, a few pages or several steps. */
-    CollectiveModel(Call call, int size, int scale, long seed) {
+    CollectiveModel(Call call, int size, int stepBytes, int scale, long seed) {
         this.call = call;
         this.size = size;
         this.seed = seed;
         this.random = new SplittableRandom(seed);
         this.type = TYPES.get(random.nextInt(TYPES.size()));
         this.root = random.nextInt(size);
-        int step = STEP_BYTES / view(Array.newInstance(type, 2 * MARGIN)).elementBytes();
+        int step = stepBytes / view(Array.newInstance(type, 2 * MARGIN)).elementBytes();
         boolean shared = call.name().startsWith("SCATTER") || call.name().startsWith("ALL_TO_ALL");
         int large = step / (shared ? Math.max(1, size - 1) : 1);
         this.most = switch (scale) {

@@ -59,7 +59,8 @@ class CollectiveModelTest {
         SplittableRandom seeds = new SplittableRandom(call.name().hashCode() + group.size());
         for (int scale = 0; scale < cases.length; scale++) {
             for (int i = 0; i < cases[scale]; i++) {
-                new CollectiveModel(call, group.size(), scale, seeds.nextLong()).check(group);
+                new CollectiveModel(call, group.size(), group.endpoint.barrier.stagingBytes(), scale, seeds.nextLong())
+                        .check(group);
             }
         }
         assertTrue(wildcard.cancel());

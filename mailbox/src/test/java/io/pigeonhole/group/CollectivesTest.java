@@ -153,13 +153,13 @@ class CollectivesTest {
     @Test
     void aRankThatDiesHalfwayThroughABroadcastLeavesNobodyWaitingForTheRoot() {
         Endpoint dying = ranks.get(2).endpoint;
-        dying.barrier.arrive(Signature.of(Signature.BROADCAST, 1, ElementType.BYTE, 100_000), 0);
+        dying.barrier.arrive(Signature.of(Signature.BROADCAST, 1, ElementType.BYTE, 2_000_000), 0);
         dying.resources.close();
         ranks.forget(2);
         ranks.each(group -> {
             assertEquals(
                     2,
-                    assertThrows(RankLostException.class, () -> group.broadcast(1, new byte[100_000], 0, 100_000))
+                    assertThrows(RankLostException.class, () -> group.broadcast(1, new byte[2_000_000], 0, 2_000_000))
                             .rank());
             group.send(1 - group.rank(), 0, new byte[0], 0, 0);
             group.receive(1 - group.rank(), 0, new byte[0], 0, 0);

@@ -29,7 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 class KilledInCollectiveTest {
     private static final int SIZE = 3;
     private static final int VICTIM = 2;
-    private static final int BLOCK = 20_000; // several steps
+    private static final int STAGING = CollectiveMemory.stagingBytes(SIZE);
+    private static final int BLOCK = STAGING / 3; // several steps
     private static final int[] COUNTS = {BLOCK, BLOCK, BLOCK};
     private static final List<Consumer<Group>> CALLS = List.of(
             Group::barrier,
@@ -117,7 +118,8 @@ class KilledInCollectiveTest {
             Path file = files.filter(path -> path.toString().endsWith(".collectives"))
                     .findAny()
                     .orElseThrow();
-            return new CollectiveMemory(MappedFile.at(file).map(0, CollectiveMemory.bytes(SIZE)), SIZE);
+            return new CollectiveMemory(
+                    MappedFile.at(file).map(0, CollectiveMemory.bytes(SIZE, STAGING)), SIZE, STAGING);
         }
     }
 

@@ -10,11 +10,11 @@ final class SmallGroup {
     static final int DATA = 64;
 
     private static final int BYTES = 512;
-    private static final int FIRST_WORD_OF_RANK_0 =
-            Slab.offsetWrittenBy(region -> new CollectiveMemory(region, 2).putWordRelease(0, FIRST, 1));
+    private static final int FIRST_WORD_OF_RANK_0 = Slab.offsetWrittenBy(
+            region -> new CollectiveMemory(region, 2, CollectiveMemory.MIN_STAGING_BYTES).putWordRelease(0, FIRST, 1));
 
     final Region region = Slab.take(BYTES);
-    final CollectiveMemory memory = new CollectiveMemory(region, 2);
+    final CollectiveMemory memory = new CollectiveMemory(region, 2, CollectiveMemory.MIN_STAGING_BYTES);
     final Arrivals alice = new Arrivals(memory, 0);
     final Arrivals bob = new Arrivals(memory, 1);
 

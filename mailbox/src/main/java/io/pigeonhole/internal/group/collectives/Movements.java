@@ -70,7 +70,7 @@ public final class Movements {
         steps.begin();
         try {
             do {
-                int length = (int) Math.min(left, Steps.MAX_BYTES);
+                int length = (int) Math.min(left, steps.maxBytes);
                 steps.expect(length);
                 if (self == root) {
                     steps.write(0, memory, position, length);
@@ -204,7 +204,7 @@ public final class Movements {
     /** A rank with a block for each of the others divides its buffer among them. Any other writes its one block once. */
     private void move(long signature, ElementType type, long longestBytes, boolean blockForEach) {
         int shares = blockForEach ? Math.max(1, size - 1) : 1;
-        int piece = (int) (longestBytes * shares <= Steps.MAX_BYTES ? longestBytes : Steps.MAX_BYTES / shares & -LINE);
+        int piece = (int) (longestBytes * shares <= steps.maxBytes ? longestBytes : steps.maxBytes / shares & -LINE);
         steps.expect(piece * shares);
         long done = 0;
         do {

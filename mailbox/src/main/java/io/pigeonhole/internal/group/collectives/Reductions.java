@@ -18,12 +18,15 @@ public final class Reductions {
     /** Up to this many bytes from all ranks, reading everything costs each rank less than a second barrier would. */
     private static final int MAX_BYTES_READ_BY_ALL = 4096;
 
+    /** A reducer works on this much at a time, so that both of its arrays stay in the first-level cache. */
+    private static final int OPERAND_BYTES = Reducer.MAX_WIDTH * Long.BYTES;
+
     private final Endpoint endpoint;
     private final Steps steps;
     private final int self;
     private final int size;
 
-    /** By element type, the two arrays that a reducer is lent. They grow to what one step needs. */
+    /** By element type, the two arrays that a reducer is lent. They grow as they are needed. */
     private final @Nullable Operands[] operands = new Operands[ElementType.values().length];
 
     private final long[] oneLong = new long[1];
@@ -77,7 +80,7 @@ public final class Reductions {
         }
         int shift = lent.type.shift;
         long signature = Signature.of(call, root, lent.type, reducer, width, count);
-        int most = count <= Steps.MAX_BYTES >> shift ? count : (Steps.MAX_BYTES >> shift) / width * width;
+        int most = atMost(steps.maxBytes, count, shift, width);
         steps.begin();
         try {
             int done = 0;
@@ -90,7 +93,8 @@ public final class Reductions {
                     steps.write(0, array, (long) (offset + done) << shift, now << shift);
                     steps.meet(signature);
                     if (call != Signature.REDUCE || self == root) {
-                        combine(call == Signature.SCAN ? self + 1 : size, 0, array, offset + done, now, lent, reducer);
+                        int ranks = call == Signature.SCAN ? self + 1 : size;
+                        combine(ranks, 0, array, offset + done, now, width, lent, reducer);
                     }
                 }
                 done += now;
@@ -111,8 +115,8 @@ public final class Reductions {
         steps.write(0, array, (long) offset << shift, from << shift);
         steps.write(to << shift, array, (long) (offset + to) << shift, (count - to) << shift);
         steps.meet(signature);
-        combine(size, from << shift, array, offset + from, to - from, lent, reducer);
-        steps.write(from << shift, lent.result, 0, (to - from) << shift);
+        combine(size, from << shift, array, offset + from, to - from, width, lent, reducer);
+        steps.write(from << shift, array, (long) (offset + from) << shift, (to - from) << shift);
         steps.meet(signature);
         for (int rank = 0; rank < size; rank++) {
             if (rank != self) {
@@ -129,6 +133,20 @@ public final class Reductions {
 
     /** Combines what the first so many ranks wrote at one place, and replaces this rank's own elements with it. */
     private void combine(
+            int ranks, int at, Object array, int offset, int count, int width, Operands lent, Reducer<Object> reducer) {
+        int shift = lent.type.shift;
+        int most = atMost(OPERAND_BYTES, count, shift, width);
+        for (int done = 0; done < count; done += most) {
+            combinePart(ranks, at + (done << shift), array, offset + done, Math.min(most, count - done), lent, reducer);
+        }
+    }
+
+    /** How many of so many elements fit these bytes, in whole values. */
+    private static int atMost(int bytes, int count, int shift, int width) {
+        return count <= bytes >> shift ? count : (bytes >> shift) / width * width;
+    }
+
+    private void combinePart(
             int ranks, int at, Object array, int offset, int count, Operands lent, Reducer<Object> reducer) {
         for (int rank = 0; rank < ranks; rank++) {
             Object operand = rank == 0 ? lent.result : lent.next;
@@ -170,7 +188,7 @@ public final class Reductions {
     @SuppressWarnings("EnumOrdinal") // an index into this object's own table
     private Operands operandsFor(Object array, int count) {
         ElementType type = ElementType.of(array);
-        int most = Steps.MAX_BYTES >> type.shift;
+        int most = OPERAND_BYTES >> type.shift;
         Operands known = operands[type.ordinal()];
         if (known == null || known.capacity < Math.min(count, most)) {
             known = new Operands(type, array.getClass().getComponentType(), (int) Math.min(2L * count, most));

@@ -4,7 +4,6 @@ import io.pigeonhole.internal.group.progress.Barrier;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.layout.ArrayCopy;
-import io.pigeonhole.layout.CollectiveMemory;
 import io.pigeonhole.layout.Region;
 import java.nio.ByteBuffer;
 
@@ -16,11 +15,11 @@ import java.nio.ByteBuffer;
  * it closes its group.
  */
 final class Steps {
-    /** The most that a rank can write in one step. */
-    static final int MAX_BYTES = CollectiveMemory.STAGING_BYTES;
-
     private static final int OUTGOING = 0;
     private static final int INCOMING = OUTGOING + Long.BYTES;
+
+    /** The most that a rank can write in one step. */
+    final int maxBytes;
 
     private final Endpoint endpoint;
     private final Barrier barrier;
@@ -29,6 +28,7 @@ final class Steps {
     /** Turns a few elements into the value beside the arrival word, and back. */
     private final Region values = new Region(ByteBuffer.allocateDirect(INCOMING + Long.BYTES));
 
+    private int expected;
     private boolean inValue;
 
     /** Whether the call has failed at a barrier, and so on every rank. */
@@ -40,6 +40,7 @@ final class Steps {
         this.endpoint = endpoint;
         this.barrier = endpoint.barrier;
         this.staging = barrier.staging();
+        this.maxBytes = barrier.stagingBytes();
     }
 
     void checkMayArrive() {
@@ -71,6 +72,7 @@ final class Steps {
     }
 
     void end() {
+        expected = 0;
         inCall = false;
     }
 
@@ -89,6 +91,7 @@ final class Steps {
 
     /** Says how much any rank writes, at most, in each step from now on. All ranks say the same. */
     void expect(int bytes) {
+        expected = bytes;
         inValue = bytes <= Long.BYTES;
     }
 
@@ -125,7 +128,7 @@ final class Steps {
     /** A barrier to which each rank brings a value. */
     void meet(long signature, long value) {
         try {
-            barrier.pass(signature, value);
+            barrier.pass(signature, value, expected);
         } catch (RuntimeException | Error e) {
             failedTogether = true;
             if (barrier.isPending() || (e instanceof Error && !barrier.isNextDoomed())) {

@@ -4,6 +4,7 @@ import io.pigeonhole.MailboxException;
 import io.pigeonhole.internal.group.progress.Endpoint;
 import io.pigeonhole.internal.group.progress.Signature;
 import io.pigeonhole.internal.group.transport.Bytes;
+import io.pigeonhole.layout.CollectiveMemory;
 import io.pigeonhole.window.Window;
 import io.pigeonhole.window.WindowHandle;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ final class WindowExchange {
 
     private void exchange(@Nullable Window own) {
         byte[] ownHandle = own == null ? Bytes.NONE : own.handle().toByteArray();
-        steps.expect(Steps.MAX_BYTES);
+        steps.expect(CollectiveMemory.MIN_STAGING_BYTES);
         steps.write(0, ownHandle, 0, ownHandle.length);
         agree(Signature.ALLOCATE_WINDOWS, ownHandle.length, "allocate its window");
         for (int rank = 0; rank < endpoint.size; rank++) {
@@ -82,7 +83,7 @@ final class WindowExchange {
         }
         for (int rank = 0; rank < endpoint.size; rank++) {
             long value = steps.valueOf(rank);
-            if (value < 0 || value > Steps.MAX_BYTES) {
+            if (value < 0 || value > CollectiveMemory.MIN_STAGING_BYTES) {
                 steps.failTogether();
                 throw new MailboxException("rank " + rank + " could not " + step + "; its own error says why");
             }

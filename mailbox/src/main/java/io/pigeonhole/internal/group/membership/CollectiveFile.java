@@ -24,20 +24,23 @@ public final class CollectiveFile implements AutoCloseable {
         memory.addUsers(1);
     }
 
-    public static CollectiveFile create(Path path, int ranks) throws IOException {
-        int bytes = CollectiveMemory.bytes(ranks);
+    public static CollectiveFile create(Path path, int ranks, int joinedRanks) throws IOException {
+        int staging = CollectiveMemory.stagingBytes(joinedRanks);
+        int bytes = CollectiveMemory.bytes(ranks, staging);
         try (Draft draft = new Draft(path.resolveSibling(path.getFileName() + "-draft"))) {
             draft.create(bytes, bytes);
             draft.linkAs(path);
         }
-        CollectiveMemory memory = new CollectiveMemory(MappedFile.at(path).map(0, bytes), ranks);
+        CollectiveMemory memory = new CollectiveMemory(MappedFile.at(path).map(0, bytes), ranks, staging);
         memory.format();
         return new CollectiveFile(path, memory);
     }
 
-    public static CollectiveFile open(Path path, int ranks) throws IOException {
+    public static CollectiveFile open(Path path, int ranks, int joinedRanks) throws IOException {
         MappedFile file = MappedFile.at(path);
-        CollectiveMemory memory = new CollectiveMemory(file.map(0, CollectiveMemory.bytes(ranks)), ranks);
+        int staging = CollectiveMemory.stagingBytes(joinedRanks);
+        CollectiveMemory memory =
+                new CollectiveMemory(file.map(0, CollectiveMemory.bytes(ranks, staging)), ranks, staging);
         if (!memory.isFormatted()) {
             throw new MailboxException(path + " is damaged; start all ranks again");
         }

@@ -37,13 +37,14 @@ public final class Rendezvous {
     /** Returns once every rank has said hello. Rank 0 has made the file of the collectives before it says so. */
     public CollectiveFile meet(long timeoutNanos) throws IOException {
         if (resources.rank == 0) {
-            CollectiveFile file = resources.hold(CollectiveFile.create(collectivePath(), resources.size));
+            CollectiveFile file =
+                    resources.hold(CollectiveFile.create(collectivePath(), resources.size, resources.size));
             findRanks(timeoutNanos);
             return file;
         }
         findRanks(timeoutNanos);
         try {
-            return resources.hold(CollectiveFile.open(collectivePath(), resources.size));
+            return resources.hold(CollectiveFile.open(collectivePath(), resources.size, resources.size));
         } catch (NoSuchFileException e) {
             throw quitter(0);
         }

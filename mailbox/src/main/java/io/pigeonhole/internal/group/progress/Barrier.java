@@ -17,6 +17,9 @@ public final class Barrier implements SharedCondition {
     /** Ranks that arrive together meet within this many looks, which are quicker for leaving the mailboxes alone. */
     private static final int QUICK_LOOKS = 64;
 
+    /** At least this much is copied between distant cores in the time of one look. */
+    private static final int BYTES_PER_LOOK = 32;
+
     private final Endpoint endpoint;
     private final Peer[] peers;
     private final CollectiveMemory memory;
@@ -49,10 +52,14 @@ public final class Barrier implements SharedCondition {
         wakeSleepers();
     }
 
-    /** Arrives and waits. The fence before a wake-up stalls the core, so it is put off until the others are seen. */
-    public void pass(long signature, long value) {
+    /**
+     * Arrives and waits. The fence before a wake-up stalls the core, so it is put off until the others are seen.
+     *
+     * @param copyBytes how much another rank may have to copy before it arrives, which is no reason to fall asleep
+     */
+    public void pass(long signature, long value, int copyBytes) {
         publish(signature, value);
-        int looks = endpoint.progress.isWorthLooking() ? QUICK_LOOKS : 0;
+        int looks = endpoint.progress.isWorthLooking() ? QUICK_LOOKS + copyBytes / BYTES_PER_LOOK : 0;
         while (looks-- > 0 && !arrivals.haveAllArrived()) {
             Thread.onSpinWait();
         }
@@ -105,6 +112,11 @@ public final class Barrier implements SharedCondition {
     /** Holds the buffers of {@link #nextStaging} and {@link #stagingOf}. */
     public Region staging() {
         return memory.region;
+    }
+
+    /** The size of each of those buffers. */
+    public int stagingBytes() {
+        return memory.stagingBytes;
     }
 
     /** The offset at which this rank writes for the next barrier. */

@@ -77,8 +77,8 @@ public final class Endpoint {
         Path path = resources.fileOf(context.peers[members[0]].joined.rank, suffixIn(contextId, CollectiveFile.SUFFIX));
         try {
             return members[0] == rank
-                    ? CollectiveFile.create(path, members.length)
-                    : CollectiveFile.open(path, members.length);
+                    ? CollectiveFile.create(path, members.length, resources.size)
+                    : CollectiveFile.open(path, members.length, resources.size);
         } catch (IOException e) {
             throw Failures.cannot("share the split group's file", path, e);
         }
