@@ -2,6 +2,7 @@ package io.pigeonhole.cli.adapters;
 
 import static io.pigeonhole.cli.adapters.Commands.run;
 
+import io.pigeonhole.testing.Await;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -33,6 +34,11 @@ final class Hosts implements AutoCloseable {
                     "nftables, to lose packets",
                     on(host, "nft", "add table ip t; add chain ip t in { type filter hook input priority 0; }"));
         }
+        Await.until("the cable is up, which the kernel may take a second to say", () -> isUp(0) && isUp(1));
+    }
+
+    private boolean isUp(int host) {
+        return run(on(host, "ip", "link", "show", "cable")).get(0).contains("state UP");
     }
 
     /** Makes both hosts drop this share of what arrives. */
