@@ -82,7 +82,8 @@ class CloseTest extends MailboxFixture {
         Sender first = mailbox.sender();
         Sender second = mailbox.sender();
         Claim claim = first.tryClaim(0, 1);
-        var closer = new Background<>(Executors.callable(mailbox::close)).awaitParked();
+        var closer = new Background<>(Executors.callable(mailbox::close));
+        Await.until("it waits, or has given up", () -> closer.isParked() || !closer.thread.isAlive());
         assertTrue(second.isClosed());
         claim.close();
         closer.join();

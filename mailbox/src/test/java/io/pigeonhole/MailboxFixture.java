@@ -131,8 +131,13 @@ abstract class MailboxFixture {
             thread.start();
         }
 
+        boolean isParked() {
+            return thread.getState() == Thread.State.TIMED_WAITING;
+        }
+
+        /** Only for a call that waits until the test ends its wait. One that gives up by itself could be missed. */
         Background<T> awaitParked() {
-            Await.until("the thread waits", () -> thread.getState() == Thread.State.TIMED_WAITING);
+            Await.until("the thread waits", this::isParked);
             return this;
         }
 
