@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A process that a test started, with its standard output and error as lines. Closing kills it. */
@@ -137,10 +140,13 @@ public final class Child implements AutoCloseable {
         return lines();
     }
 
-    /** Sends a signal by name, such as STOP or CONT. */
+    /** Sends a signal by name, such as STOP or CONT. After STOP, it waits until every thread has stopped. */
     public void signal(String name) {
         try (Child kill = start(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()))) {
             kill.awaitSuccess();
+        }
+        if (name.equals("STOP")) { // one thread takes the signal, and the others run on until it has had a turn
+            Await.until("process " + pid() + " has stopped", this::hasStopped);
         }
     }
 
@@ -155,6 +161,21 @@ public final class Child implements AutoCloseable {
     @Override
     public void close() {
         kill();
+    }
+
+    /** Also true if the process has gone, or the system has no /proc to tell. */
+    private boolean hasStopped() {
+        File[] threads = new File("/proc/" + pid() + "/task").listFiles();
+        return threads == null || Arrays.stream(threads).allMatch(Child::hasStopped);
+    }
+
+    private static boolean hasStopped(File thread) {
+        try {
+            String stat = new String(Files.readAllBytes(thread.toPath().resolve("stat")), UTF_8);
+            return stat.startsWith(") T", stat.lastIndexOf(')')); // the state follows the name
+        } catch (IOException ended) {
+            return false; // the next listing leaves it out
+        }
     }
 
     private boolean pause(long deadline) {
