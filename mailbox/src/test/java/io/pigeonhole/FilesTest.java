@@ -12,6 +12,7 @@ import io.pigeonhole.internal.waiting.Backoff;
 import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
 import java.io.IOException;
+import java.nio.channels.Selector;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -28,7 +29,9 @@ class FilesTest extends MailboxFixture {
 
     @Test
     void filesArePrivateByDefault() throws IOException {
-        mailbox.receiver().receive(IGNORE, Duration.ofMillis(150));
+        try (Selector selector = Selector.open()) {
+            mailbox.receiver().prepareSelect(selector); // binds the bell
+        }
         assertEquals("rwx------", permissions(box));
         for (String file : FILES) {
             assertEquals("rw-------", permissions(box.resolve(file)));
@@ -167,12 +170,13 @@ class FilesTest extends MailboxFixture {
             Path disk = Path.of(args[0]);
             try (Mailbox mailbox = Mailbox.open(disk.resolve("box"))) {
                 Sender sender = mailbox.sender();
+                long free = disk.toFile().getUsableSpace();
                 for (int i = 0; i < 20; i++) { // together they would not fit, and only a collection unmaps them
                     Mailbox.open(disk.resolve("passing")).close();
                     Mailbox.delete(disk.resolve("passing"));
                 }
                 System.gc();
-                Await.until("they are unmapped", () -> disk.toFile().getUsableSpace() > 350_000);
+                Await.until("all are unmapped", () -> disk.toFile().getUsableSpace() == free);
                 assertThrows(IOException.class, () -> Files.write(disk.resolve("ballast"), new byte[2 << 20]));
                 System.out.println("slot: " + assertThrows(MailboxException.class, mailbox::sender));
                 System.out.println(
