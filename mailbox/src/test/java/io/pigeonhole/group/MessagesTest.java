@@ -149,6 +149,7 @@ class MessagesTest extends PairFixture {
 
     @Test
     void badArgumentsAreRefusedAndNothingIsSent() {
+        ranks.settle(); // joining may leave a wake-up for a rank that woke by itself
         assertThrows(IllegalArgumentException.class, () -> alice.send(2, 0, buffer, 0, 1));
         assertThrows(IllegalArgumentException.class, () -> alice.send(Group.ANY_SOURCE, 0, buffer, 0, 1));
         assertThrows(IllegalArgumentException.class, () -> alice.send(1, Group.ANY_TAG, buffer, 0, 1));
