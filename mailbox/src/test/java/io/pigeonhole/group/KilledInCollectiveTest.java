@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,6 +55,7 @@ class KilledInCollectiveTest {
 
     private final CountDownLatch joined = new CountDownLatch(CALLS.size() * (SIZE - 1));
     private final CountDownLatch stopped = new CountDownLatch(1);
+    private final CountDownLatch failed = new CountDownLatch(CALLS.size() * (SIZE - 1));
 
     public static void main(String[] args) {
         for (int i = 0; i < CALLS.size(); i++) {
@@ -64,10 +66,10 @@ class KilledInCollectiveTest {
     }
 
     @Test
-    void theOthersFailAndNameIt() throws IOException {
+    void theOthersFailAndNameIt() throws IOException, InterruptedException {
         List<String> command = Child.javaCommand(List.of("-XX:TieredStopAtLevel=1"), getClass(), temp);
         try (Child victim = Child.start(new ProcessBuilder(command))) {
-            List<Future<Long>> survivors = new ArrayList<>();
+            List<Future<Group>> survivors = new ArrayList<>();
             List<CollectiveMemory> memories = new ArrayList<>();
             for (int i = 0; i < CALLS.size(); i++) {
                 Path directory = temp.resolve("group-" + i);
@@ -82,29 +84,36 @@ class KilledInCollectiveTest {
             stopped.countDown();
             awaitSleepers(memories, 0b011);
 
-            long killedAt = System.nanoTime();
             victim.kill();
-            for (Future<Long> survivor : survivors) {
-                long millis = (Ranks.result(survivor) - killedAt) / 1_000_000;
-                assertTrue(!Boolean.getBoolean("thorough") || millis < 1000, "it took " + millis + " ms");
-            }
+            long late = waitingAfterASecond();
+            survivors.forEach(Ranks::result);
+            assertTrue(!Boolean.getBoolean("thorough") || late == 0, late + " ranks took more than a second");
         } finally {
             stopped.countDown();
         }
     }
 
-    /** Returns when the rank failed. It then shows that it can still talk to the other survivor. */
-    private Future<Long> survive(Consumer<Group> call, Path directory, int rank) {
+    /** The second is counted in short waits, so that a pause of the JVM or of the machine uses up only one of them. */
+    private long waitingAfterASecond() throws InterruptedException {
+        int waits = 100;
+        while (waits > 0 && !failed.await(10, TimeUnit.MILLISECONDS)) {
+            waits--;
+        }
+        return failed.getCount();
+    }
+
+    /** Once the rank has failed, it shows that it can still talk to the other survivor. */
+    private Future<Group> survive(Consumer<Group> call, Path directory, int rank) {
         return Ranks.inBackground(() -> {
             try (Group group = Group.join(directory, rank, SIZE)) {
                 joined.countDown();
                 assertDoesNotThrow(() -> stopped.await());
                 RankLostException loss = assertThrows(RankLostException.class, () -> repeat(call, group));
-                long failedAt = System.nanoTime();
+                failed.countDown();
                 assertEquals(VICTIM, loss.rank());
                 group.send(1 - rank, 0, new byte[1], 0, 1);
                 assertEquals(1, group.receive(1 - rank, 0, new byte[1], 0, 1));
-                return failedAt;
+                return group;
             }
         });
     }
