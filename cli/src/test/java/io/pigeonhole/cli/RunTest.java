@@ -84,9 +84,9 @@ class RunTest extends CommandFixture {
     @Test
     void signalsArePassedOnAsThemselves() throws IOException {
         String rank = """
+                sleep 600 & # before the traps, or a child that has only just been forked would catch its TERM
                 trap 'echo got USR1' USR1
                 trap 'echo got TERM; exit' TERM
-                sleep 600 &
                 echo ready
                 while :; do wait; done
                 """;
