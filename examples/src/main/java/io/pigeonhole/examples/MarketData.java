@@ -29,7 +29,7 @@ public final class MarketData {
             Subscriber slow = quotes.subscriber();
             Thread display = new Thread(() -> display(slow));
             display.start();
-            stage.start(Feed.class, path);
+            Process feed = stage.start(Feed.class, path);
 
             long recorded = 0;
             while (recorded < QUOTES) {
@@ -37,6 +37,7 @@ public final class MarketData {
             }
             System.out.println("fast: recorded all " + recorded + " quotes");
             display.join();
+            feed.waitFor(); // a quote reaches the latest table a moment after the ring
 
             Subscriber late = quotes.subscriber(SubscriberOptions.defaults().withDelivery(Delivery.LATEST));
             late.poll(quote -> System.out.println("late: " + SYMBOLS.get(quote.tag()) + " is at " + quote.getLong(0)));
