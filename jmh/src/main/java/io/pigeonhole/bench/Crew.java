@@ -147,7 +147,7 @@ final class Crew implements AutoCloseable {
             } catch (Exception e) {
                 // A broken conversation is nearly always a death, whose log says more.
                 outcome.completeExceptionally(new IOException(
-                        death.completeOnTimeout(e.toString(), 2, TimeUnit.SECONDS)
+                        death.completeOnTimeout(e.toString(), 10, TimeUnit.SECONDS)
                                 .join(),
                         e));
             }
