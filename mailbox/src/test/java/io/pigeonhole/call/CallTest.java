@@ -12,11 +12,10 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Claim;
 import io.pigeonhole.Message;
+import io.pigeonhole.testing.Allocation;
 import io.pigeonhole.testing.Await;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -252,13 +251,10 @@ class CallTest extends ServiceFixture {
 
     @Test
     void callsAllocateNothing() {
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         byte[] bytes = new byte[100];
         CallHandler answer =
                 (request, reply) -> reply.putLong(0, request.getLong(0)).commit(8);
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < 5; round++) {
-            long before = threads.getCurrentThreadAllocatedBytes();
+        Allocation.assertNone(() -> {
             for (int i = 0; i < 2000; i++) {
                 caller.start(0, bytes, 0, bytes.length);
                 responder.poll(answer);
@@ -268,8 +264,6 @@ class CallTest extends ServiceFixture {
                 responder.claimReply(ticket).commit(8);
                 caller.tryReply();
             }
-            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-        }
-        assertEquals(0, least);
+        });
     }
 }

@@ -6,11 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Elements;
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.testing.Allocation;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -135,22 +134,17 @@ class CollectiveMishapsTest {
 
     @Test
     void warmCollectivesAllocateNothing() {
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         Elements values = Elements.of(new double[10_000]);
         Elements others = Elements.of(new double[10_000]);
         int[] counts = {10_000};
         try (Group alone = Group.join(temp.resolve("group"), 0, 1)) {
-            long least = Long.MAX_VALUE;
-            for (int round = 0; round < 20; round++) {
-                long before = threads.getCurrentThreadAllocatedBytes();
+            Allocation.assertNone(() -> {
                 alone.barrier();
                 alone.allReduce(1.0, Reduction.MAX);
                 alone.allReduce(values, Reduction.SUM);
                 alone.broadcast(0, values);
                 alone.allToAll(values, counts, others, counts);
-                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-            }
-            assertEquals(0, least);
+            });
         }
     }
 

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Claim;
 import io.pigeonhole.Mailbox;
 import io.pigeonhole.MailboxBusyException;
@@ -17,8 +16,8 @@ import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Receiver;
 import io.pigeonhole.Sender;
 import io.pigeonhole.agrona.SubscriberAgent;
+import io.pigeonhole.testing.Allocation;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.channels.Selector;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -218,22 +217,18 @@ class TopicTest extends TopicFixture {
         Topic topic = open(SMALL.withLatest(1, 100));
         Subscriber[] subscribers = {topic.subscriber(), topic.subscriber(LOSSLESS), topic.subscriber(LATEST)};
         Publisher publisher = topic.publisher();
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         MessageHandler handler = message -> {};
         byte[] payload = new byte[100];
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < 10; round++) {
-            long before = threads.getCurrentThreadAllocatedBytes();
+        Allocation.assertNone(() -> {
+            long before = publisher.published();
             for (int i = 0; i < 1000; i++) {
                 publisher.tryPublish(0, payload, 0, i % 100);
                 for (Subscriber subscriber : subscribers) {
                     subscriber.poll(handler);
                 }
             }
-            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-        }
-        assertEquals(10_000, publisher.published());
-        assertEquals(0, least);
+            assertEquals(before + 1000, publisher.published());
+        });
     }
 
     @Test

@@ -9,11 +9,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.sun.management.ThreadMXBean;
 import io.pigeonhole.Elements;
+import io.pigeonhole.testing.Allocation;
 import io.pigeonhole.testing.Await;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -212,15 +211,12 @@ class WindowAccessTest {
 
     @Test
     void accessesAllocateNothing() {
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         byte[] bytes = new byte[256];
         long[] longs = new long[32];
         double[] doubles = new double[32];
         ByteBuffer buffer = ByteBuffer.allocateDirect(256);
         Elements floats = Elements.of(new float[8]);
-        long least = Long.MAX_VALUE;
-        for (int round = 0; round < 5; round++) { // linking and compiling allocate now and then
-            long before = threads.getCurrentThreadAllocatedBytes();
+        Allocation.assertNone(() -> {
             for (int i = 0; i < 256; i++) {
                 peer.put(i, bytes, 0, i);
                 peer.get(i, bytes, 0, i);
@@ -237,9 +233,7 @@ class WindowAccessTest {
                 peer.putLongRelease(0, peer.getLongAcquire(8));
                 peer.compareAndSetLong(0, 0, peer.getAndAddLong(8, 1));
             }
-            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-        }
-        assertEquals(0, least);
+        });
     }
 
     /** Every kind of access, to eight bytes. */
