@@ -334,10 +334,16 @@ class MailboxStatusTest {
                     Receiver receiver = mailbox.receiver()) {
                 System.out.println("ready");
                 int[] expected = {0};
+                Random random = new Random(1);
                 for (int tag = 0; ; tag = (tag + 1) & Sender.MAX_TAG) {
                     byte[] payload = payload(tag);
                     while (sender.trySend(tag, payload, 0, payload.length) == Sender.FULL) {
                         receiver.poll(message -> assertEquals(expected[0]++ & Sender.MAX_TAG, message.tag()), 1);
+                    }
+                    // At full speed the ring laps nearly every look. A varied pace lets looks end on both sides of a
+                    // lap.
+                    for (int spins = random.nextInt(1 << random.nextInt(14)); spins > 0; spins--) {
+                        Thread.onSpinWait();
                     }
                 }
             }
