@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * One process of a soak of calls. A request is its call's id in every word, a reply is the id's complement, and the id
- * decides the length of each. It also decides which calls the responder keeps, delays or fails.
+ * decides the length of each. It also decides which calls the responder keeps, delays, fails or never answers.
  */
 final class CallWorker {
     static final int MAX_WORDS = 32;
@@ -27,6 +27,7 @@ final class CallWorker {
     private static final int MAX_SHORT_TIMEOUT_NANOS = 30_000;
     private static final int MAX_DELAY_SPINS = 400;
     private static final int KEEP_POLLS = 50;
+    private static final int FIRST_UNANSWERED = 4096;
 
     private final CallLedger ledger;
     private final Orders orders;
@@ -105,6 +106,15 @@ final class CallWorker {
         return whole;
     }
 
+    /**
+     * These calls end in doubt, which a short timeout seldom does when the processes share a CPU. Each costs its caller a
+     * whole wait, so they grow ever rarer.
+     */
+    private static boolean isNeverAnswered(long id) {
+        long number = id / CallLedger.CALLERS;
+        return number >= FIRST_UNANSWERED && Long.bitCount(number) == 1;
+    }
+
     private static int wordsOf(long word) {
         return 1 + (int) ((word * 0x9E3779B97F4A7C15L) >>> 40) % MAX_WORDS;
     }
@@ -143,6 +153,8 @@ final class CallWorker {
             }
             if (!check(request, id) || id % 1009 == 0) {
                 throw new IllegalStateException("refused " + id);
+            } else if (isNeverAnswered(id)) {
+                responder.keep();
             } else if (id % 31 == 0 && pollsLeft == 0) {
                 ticket = responder.keep();
                 keptId = id;
