@@ -61,7 +61,7 @@ class CreatorStepsTest {
         Stage stage = new Stage(directory);
         try (Debugger victim = new Debugger(Creator.OPEN, List.of(StepKind.of("java.nio.file.Files", "createLink")));
                 Scene scene = new Rival(stage)) {
-            assertTrue(victim.runTo(0, stage, scene));
+            assertTrue(victim.runTo(0, List.of(), stage, scene));
             Instant resumeAt = Instant.now().plus(LONG_STOP);
             scene.whileStopped();
             Await.until("the stop has been long", () -> Instant.now().isAfter(resumeAt));

@@ -53,6 +53,7 @@ final class Debugger implements AutoCloseable {
     private final BreakpointRequest afterSteps;
     private final BreakpointRequest afterScript;
     private LocatableEvent halt;
+    private int taken;
 
     <S extends Enum<S> & Script> Debugger(S script, List<StepKind> kinds) throws Exception {
         List<Object> args = new ArrayList<>(List.of(script.getDeclaringClass().getName(), script.name()));
@@ -77,19 +78,25 @@ final class Debugger implements AutoCloseable {
     }
 
     /**
-     * Runs the script in a new thread, which takes this many steps and halts.
+     * Runs the script in a new thread, which takes this many steps and halts. It halts sooner at a step that is not
+     * among those that it may pass.
      *
      * @return false if it had no further step, and so halted after its last
      */
-    boolean runTo(int count, Stage stage, Scene scene) throws InterruptedException {
+    boolean runTo(int count, List<String> mayPass, Stage stage, Scene scene) throws InterruptedException {
         begin(stage);
         scene.beforeFirstStep();
         steps.forEach(EventRequest::enable);
-        for (int taken = 0; resume() != afterSteps && taken < count; taken++) {
+        for (taken = 0; resume() != afterSteps && taken < count && mayPass.contains(step()); taken++) {
             scene.passing(step());
         }
         steps.forEach(EventRequest::disable);
         return halt.request() != afterSteps;
+    }
+
+    /** How many steps the last thread took before it halted. */
+    int taken() {
+        return taken;
     }
 
     /** Lets the thread that halted last run to the end of its script. */

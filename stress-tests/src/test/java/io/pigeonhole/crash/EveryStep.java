@@ -27,6 +27,7 @@ final class EveryStep<S extends Enum<S> & Script> {
     private final Path directory;
     private final Function<Stage, Scene> scenes;
     private final List<String> steps = new ArrayList<>();
+    private int nextCount;
     private boolean more = true;
 
     EveryStep(S script, Path directory, Function<Stage, Scene> scenes) {
@@ -94,10 +95,15 @@ final class EveryStep<S extends Enum<S> & Script> {
         return new Stage(Files.createDirectory(directory.resolve(Integer.toString(steps.size()))));
     }
 
+    /**
+     * A patrol that falls due adds steps to one run and not to the next, so counting alone could pass over a method's only
+     * call. No run therefore passes a method in which none has halted.
+     */
     private Run haltAtNextStep(Debugger victim, Stage stage, Scene scene) throws Exception {
-        more = victim.runTo(steps.size(), stage, scene);
+        more = victim.runTo(nextCount, steps, stage, scene);
+        nextCount = Math.max(nextCount, victim.taken() + 1);
         steps.add(victim.step());
-        return new Run(script + " before step " + steps.size() + ", " + victim.where(), scene);
+        return new Run(script + " before step " + (victim.taken() + 1) + ", " + victim.where(), scene);
     }
 
     /** One shell for all the signals spares two forks at each step. */
