@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The {@code bin/soak} command. It exits with 0 if all was well, 1 if anything was wrong and 2 for bad arguments. */
 public final class Soak {
@@ -17,10 +18,11 @@ public final class Soak {
     private Soak() {}
 
     public static void main(String[] args) throws InterruptedException {
-        System.exit(run(args));
+        System.exit(run(args, ledger -> {}));
     }
 
-    private static int run(String[] args) throws InterruptedException {
+    /** A mailbox's soak shows its new ledger to {@code prepare}, before any worker starts. */
+    static int run(String[] args, Consumer<Ledger> prepare) throws InterruptedException {
         if (List.of(args).contains("--help") || List.of(args).contains("-h")) {
             System.out.println(Settings.USAGE);
             return 0;
@@ -39,7 +41,7 @@ public final class Soak {
         try {
             clean = settings.calls()
                     ? CallSoak.run(settings)
-                    : settings.topic() ? TopicSoak.run(settings) : soak(settings);
+                    : settings.topic() ? TopicSoak.run(settings) : soak(settings, prepare);
         } catch (IOException | MailboxException e) {
             System.err.println("soak: " + e);
         }
@@ -47,12 +49,13 @@ public final class Soak {
         return clean ? 0 : 1;
     }
 
-    private static boolean soak(Settings settings) throws IOException, InterruptedException {
+    private static boolean soak(Settings settings, Consumer<Ledger> prepare) throws IOException, InterruptedException {
         Path directory = Files.createTempDirectory(Mailbox.defaultDirectory(), "soak-");
         Path mailbox = directory.resolve("mailbox");
         Path ledgerFile = directory.resolve("ledger");
         Mailbox.open(mailbox, OPTIONS).close();
         Ledger ledger = Ledger.create(ledgerFile, Supervisor.livesNeeded(settings));
+        prepare.accept(ledger);
         Crew crew = new Crew(Worker.class, mailbox, ledgerFile);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             crew.close();

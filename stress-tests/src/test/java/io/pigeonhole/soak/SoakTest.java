@@ -4,10 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.pigeonhole.testing.Await;
 import io.pigeonhole.testing.Child;
-import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,7 +16,7 @@ class SoakTest {
 
     @Test
     void aShortSoakIsCleanAndLeavesNothingBehind() {
-        try (Child soak = start("--seed", 1, "--kills", 24, "--messages", 1_000_000)) {
+        try (Child soak = start(Soak.class, "--seed", 1, "--kills", 24, "--messages", 1_000_000)) {
             String handled = soak.awaitLine("handled ");
             List<String> lines = soak.awaitSuccess();
             assertTrue(Long.parseLong(handled.split(", ", 2)[0].replace(",", "")) >= 1_000_000, handled);
@@ -32,11 +29,8 @@ class SoakTest {
     }
 
     @Test
-    void aSoakWhoseAccountsDoNotAddUpExitsWithOne() throws IOException {
-        try (Child soak = start("--kills", 2, "--messages", 1000)) {
-            Await.until("the ledger is written", () -> ledgerFile().length() > 0);
-            Ledger ledger = new Ledger(ledgerFile().toPath());
-            ledger.setSent(Worker.RECEIVER, 7); // the first receiver's life, which sends nothing
+    void aSoakWhoseAccountsDoNotAddUpExitsWithOne() {
+        try (Child soak = start(WithSevenLost.class, "--kills", 2, "--messages", 1000)) {
             assertTrue(
                     soak.awaitLine("handled ").contains("lost 7,"), soak.lines().toString());
             soak.awaitLine("FAILED");
@@ -58,20 +52,22 @@ class SoakTest {
 
     @Test
     void anUnknownOptionExitsWithTwo() {
-        try (Child soak = start("--kils", 1)) {
+        try (Child soak = start(Soak.class, "--kils", 1)) {
             assertEquals(2, soak.awaitExit());
             assertEquals("soak: unknown option '--kils'", soak.lines().get(0));
         }
     }
 
-    private File ledgerFile() {
-        File[] runs = directory.toFile().listFiles();
-        return new File(runs.length == 0 ? directory.toFile() : runs[0], "ledger");
-    }
-
-    private Child start(Object... args) {
-        ProcessBuilder builder = new ProcessBuilder(Child.javaCommand(List.of(), Soak.class, args));
+    private Child start(Class<?> main, Object... args) {
+        ProcessBuilder builder = new ProcessBuilder(Child.javaCommand(List.of(), main, args));
         builder.environment().put("PIGEONHOLE_DIR", directory.toString());
         return Child.start(builder);
+    }
+
+    /** Books seven messages to the first receiver's life, which sends nothing. */
+    static final class WithSevenLost {
+        public static void main(String[] args) throws InterruptedException {
+            System.exit(Soak.run(args, ledger -> ledger.setSent(Worker.RECEIVER, 7)));
+        }
     }
 }
