@@ -44,14 +44,11 @@ public final class Bridge implements Runnable, AutoCloseable {
     private volatile boolean closed;
 
     private Bridge(AutoCloseable local, Path path, BridgeOptions options, BiFunction<Link, Home, End> makeEnd) {
-        boolean sends = local instanceof Origin;
-        int data = options.stream;
-        int statuses = data + 1;
         Home held = null;
         try {
             BufferViews unused = new BufferViews(); // names the flag, if it is missing
             held = new Home(path, options);
-            Link link = new Link(options, held.driverDirectory(), sends ? statuses : data, sends ? data : statuses);
+            Link link = new Link(options, held.driverDirectory(), local instanceof Origin);
             this.end = makeEnd.apply(link, held);
         } catch (RuntimeException e) {
             CloseHelper.quietCloseAll(held, local);

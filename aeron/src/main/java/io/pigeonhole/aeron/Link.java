@@ -6,6 +6,7 @@ import io.aeron.Publication;
 import io.aeron.Subscription;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
+import io.aeron.driver.media.ReceiveChannelEndpoint;
 import io.aeron.driver.status.SystemCounterDescriptor;
 import io.aeron.logbuffer.BufferClaim;
 import io.aeron.logbuffer.FragmentHandler;
@@ -26,6 +27,9 @@ final class Link implements AutoCloseable {
 
     private static final int MAX_FRAGMENTS = 64;
 
+    /** A cycle of the driver moves one datagram each way. */
+    private static final int MAX_DRIVER_CYCLES = 16;
+
     final BufferClaim claim = new BufferClaim();
 
     private final BridgeOptions options;
@@ -36,7 +40,9 @@ final class Link implements AutoCloseable {
     private final ExclusivePublication publication;
     private @Nullable Throwable error;
 
-    Link(BridgeOptions options, Path driverDirectory, int inboundStream, int outboundStream) {
+    Link(BridgeOptions options, Path driverDirectory, boolean sends) {
+        int data = options.stream;
+        int statuses = data + 1;
         this.options = options;
         MediaDriver embedded = null;
         Aeron client = null;
@@ -44,7 +50,7 @@ final class Link implements AutoCloseable {
             Aeron.Context context =
                     new Aeron.Context().useConductorAgentInvoker(true).errorHandler(e -> error = e);
             if (options.driver == null) {
-                embedded = launch(driverDirectory);
+                embedded = launch(driverDirectory, sends);
                 context.aeronDirectoryName(embedded.aeronDirectoryName())
                         .driverAgentInvoker(embedded.sharedAgentInvoker())
                         .driverTimeoutMs(TimeUnit.DAYS.toMillis(PATIENCE_DAYS));
@@ -52,8 +58,8 @@ final class Link implements AutoCloseable {
                 context.aeronDirectoryName(options.driver.toString());
             }
             client = Aeron.connect(context);
-            this.subscription = client.addSubscription(options.listen, inboundStream);
-            this.publication = client.addExclusivePublication(options.peer, outboundStream);
+            this.subscription = client.addSubscription(options.listen, sends ? statuses : data);
+            this.publication = client.addExclusivePublication(options.peer, sends ? data : statuses);
         } catch (RuntimeException e) {
             CloseHelper.quietCloseAll(client, embedded);
             throw failure("start", e);
@@ -64,7 +70,10 @@ final class Link implements AutoCloseable {
     }
 
     int work() {
-        int work = aeron.conductorAgentInvoker().invoke() + (driverInvoker == null ? 0 : driverInvoker.invoke());
+        int work = aeron.conductorAgentInvoker().invoke();
+        for (int i = 0; driverInvoker != null && i < MAX_DRIVER_CYCLES && driverInvoker.invoke() > 0; i++) {
+            work++;
+        }
         Throwable reported = error;
         if (reported != null) {
             error = null;
@@ -109,12 +118,13 @@ final class Link implements AutoCloseable {
         CloseHelper.closeAll(aeron, driver);
     }
 
-    private static MediaDriver launch(Path directory) {
+    private static MediaDriver launch(Path directory, boolean sends) {
         return MediaDriver.launch(new MediaDriver.Context()
                 .aeronDirectoryName(directory.toString())
                 .dirDeleteOnStart(true)
                 .dirDeleteOnShutdown(true)
                 .threadingMode(ThreadingMode.INVOKER)
+                .receiveChannelEndpointSupplier(sends ? StatusEndpoint::new : ReceiveChannelEndpoint::new)
                 .publicationTermBufferLength(TERM_BYTES)
                 .clientLivenessTimeoutNs(TimeUnit.DAYS.toNanos(PATIENCE_DAYS))
                 .publicationUnblockTimeoutNs(TimeUnit.DAYS.toNanos(PATIENCE_DAYS + 1)));

@@ -86,7 +86,7 @@ class ForeignBytesTest extends BridgeFixture {
         Sender sender = near.sender();
         long position = sender.send(bytes("buy"));
         Bridge out = keep(Bridge.from(near, nearOptions));
-        Link far = keep(new Link(farOptions, directory.resolve("aeron"), farOptions.stream, farOptions.stream + 1));
+        Link far = keep(new Link(farOptions, directory.resolve("aeron"), false));
         long[] sessionAndBytes = new long[2];
         Runnable listen = () -> {
             far.work();
