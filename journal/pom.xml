@@ -31,12 +31,10 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Named here, as a project that also has pigeonhole-chronicle would otherwise inherit its exclusion. -->
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>posix</artifactId>
       <version>2026.2</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.pigeonhole</groupId>

@@ -7,9 +7,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import net.openhft.chronicle.bytes.BytesStore;
-import net.openhft.chronicle.core.time.SystemTimeProvider;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.TableStoreWriteLock;
@@ -20,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The journal's one writer, which appends each message of one mailbox or topic once. */
 final class Appender implements AutoCloseable {
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    final PollClock clock = new PollClock();
+
     private final Path directory;
     private final Progress progress;
     private final SingleChronicleQueue queue;
@@ -28,7 +30,7 @@ final class Appender implements AutoCloseable {
     private @Nullable CycleFile file;
 
     /** The time of the excerpt in hand. It never goes back, and it is the queue's clock, which rolls the files. */
-    private long time = now();
+    private long time = clock.now();
 
     /** Where the excerpts in the current file end. Chronicle's own position says so only just after a write. */
     private long end;
@@ -40,7 +42,7 @@ final class Appender implements AutoCloseable {
         this.directory = directory;
         this.progress = progress;
         this.queue = Queues.builder(directory)
-                .timeProvider(() -> TimeUnit.NANOSECONDS.toMillis(time))
+                .timeProvider(() -> time / NANOS_PER_MILLI)
                 .build();
         try {
             // Chronicle goes by a process id, which a container gives to the next process too.
@@ -84,7 +86,7 @@ final class Appender implements AutoCloseable {
         if (message.length() > Excerpt.MAX_PAYLOAD) {
             throw tooLarge(message);
         }
-        time = Math.max(time, now());
+        time = Math.max(time, clock.now());
         CycleFile current = time < rollTime ? Objects.requireNonNull(file) : roll();
         BytesStore<?, ?> bytes = excerpt.encode(message, time);
         current.reserve(end + bytes.readRemaining());
@@ -136,7 +138,7 @@ final class Appender implements AutoCloseable {
             CloseHelper.quietClose(file);
             file = next;
             long cycleMillis = queue.rollCycle().lengthInMillis();
-            rollTime = TimeUnit.MILLISECONDS.toNanos(queue.epoch() + (appender.cycle() + 1) * cycleMillis);
+            rollTime = (queue.epoch() + (appender.cycle() + 1) * cycleMillis) * NANOS_PER_MILLI;
             return next;
         } catch (IOException e) {
             throw Queues.failure("begin a file of", directory, e);
@@ -151,9 +153,5 @@ final class Appender implements AutoCloseable {
         return new MailboxException("the journal " + directory + " takes messages of up to " + Excerpt.MAX_PAYLOAD
                 + " bytes, but the one at position " + message.position() + " of slot " + message.slot() + " has "
                 + message.length() + "; it stays until you receive or skip it");
-    }
-
-    private static long now() {
-        return SystemTimeProvider.CLOCK.currentTimeNanos();
     }
 }

@@ -8,20 +8,27 @@ import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import net.openhft.chronicle.core.Jvm;
+import net.openhft.posix.PosixAPI;
 
 /**
  * The queue's current file, as the disk sees it. Chronicle writes into a mapping of a sparse file, where a full disk
- * can kill the JVM. This writes zeros ahead of Chronicle, which turns that into an error.
+ * can kill the JVM. This takes the disk space ahead of Chronicle, which turns that into an error.
  */
 final class CycleFile implements AutoCloseable {
     /** More than Chronicle's header or one of its indexes takes. */
     private static final int MARGIN = 256 << 10;
 
-    /** The writes start small, so that a short journal takes little room. */
+    /** The steps start small, so that a short journal takes little room. */
     private static final int MIN_STEP = 32 << 10;
 
-    /** They grow to a huge page. On ext4, the small ones cost the recorder a fifth of its rate. */
-    private static final byte[] ZEROS = new byte[2 << 20];
+    /** They grow to a huge page, the most for which one fault in a mapping asks the disk. */
+    private static final int MAX_STEP = 2 << 20;
+
+    private static final byte[] ZEROS = new byte[MAX_STEP];
+
+    /** Where there is no {@code fallocate}, Chronicle has a stand-in that accepts anything, even a bad descriptor. */
+    private static final boolean HAS_FALLOCATE = PosixAPI.posix().fallocate(-1, 0, 0, 1) != 0;
 
     private final Path directory;
     private final RandomAccessFile file;
@@ -56,10 +63,12 @@ final class CycleFile implements AutoCloseable {
     void reserve(long end) {
         try {
             while (reserved < end + MARGIN) {
-                int step = (int) Math.min(ZEROS.length, Math.max(MIN_STEP, Long.highestOneBit(reserved) / 8));
+                int step = (int) Math.min(MAX_STEP, Math.max(MIN_STEP, Long.highestOneBit(reserved) / 8));
                 int bytes = step - (int) (reserved % step);
-                file.seek(reserved);
-                file.write(ZEROS, 0, bytes);
+                if (bytes < MAX_STEP || !allocateStep()) {
+                    file.seek(reserved);
+                    file.write(ZEROS, 0, bytes);
+                }
                 reserved += bytes;
             }
         } catch (IOException e) {
@@ -81,6 +90,12 @@ final class CycleFile implements AutoCloseable {
     @Override
     public void close() throws IOException {
         file.close();
+    }
+
+    /** Much cheaper than writing zeros. If it fails, the zeros either do the job or give the reason. */
+    private boolean allocateStep() throws IOException {
+        return HAS_FALLOCATE
+                && PosixAPI.posix().fallocate(Jvm.getValue(file.getFD(), "fd"), 0, reserved, MAX_STEP) == 0;
     }
 
     private static void force(Path path) throws IOException {

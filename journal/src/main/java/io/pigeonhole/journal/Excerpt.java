@@ -103,15 +103,15 @@ final class Excerpt {
         return bytes.readPositionRemaining(0, payloadOffset + length);
     }
 
-    /** Copies an excerpt out of the queue, and returns false if no recorder wrote it. */
-    boolean decode(Bytes<?> source) {
-        long size = source.readRemaining();
+    /**
+     * Copies an excerpt out of the queue, and returns false if no recorder wrote it. It goes by address, as the checks
+     * of a {@link Bytes} cost more than the reads.
+     */
+    boolean decode(long address, long size) {
         if (size <= SENDER || size > MAX_HEADER + MAX_PAYLOAD) {
             return false;
         }
-        // By address, as the checks of a Bytes cost more than the read. An excerpt lies within one mapping.
-        long address = source.addressForRead(source.readPosition());
-        if (!readNumbers(address) || !readSender(source, address, size)) {
+        if (!readNumbers(address) || !readSender(address, size)) {
             return false;
         }
         int start = senders[slot].payloadOffset;
@@ -164,21 +164,22 @@ final class Excerpt {
     }
 
     /** Parses the name only when a slot's sender changes, and returns false if it is no text. */
-    private boolean readSender(Bytes<?> source, long address, long size) {
+    private boolean readSender(long address, long size) {
         SenderField known = senders[slot];
-        return (known != null && known.isIn(address, size)) || parseSender(source, address, size);
+        return (known != null && known.isIn(address, size)) || parseSender(address, size);
     }
 
-    private boolean parseSender(Bytes<?> source, long address, long size) {
-        long start = source.readPosition();
+    private boolean parseSender(long address, long size) {
+        int headerBytes = (int) Math.min(size, MAX_HEADER);
+        MEMORY.copyMemory(address, Jvm.address(buffer), headerBytes);
         String name;
         try {
-            name = source.readSkip(SENDER).readUtf8();
+            name = bytes.readPositionRemaining(SENDER, headerBytes - SENDER).readUtf8();
         } catch (RuntimeException e) {
             return false;
         }
-        int end = (int) (source.readPosition() - start);
-        if (name == null || valueOffset(end, "payload") + PAYLOAD_PREFIX > Math.min(size, MAX_HEADER)) {
+        int end = (int) bytes.readPosition();
+        if (name == null || valueOffset(end, "payload") + PAYLOAD_PREFIX > headerBytes) {
             return false;
         }
         senders[slot] = new SenderField(name, address, end);

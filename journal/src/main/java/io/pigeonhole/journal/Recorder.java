@@ -45,7 +45,6 @@ public final class Recorder implements AutoCloseable {
     private final @Nullable Subscriber subscriber;
     private final Appender appender;
     private final Sync sync;
-    private final ReadAhead readAhead = new ReadAhead();
     private final MessageHandler recording = this::record;
     private MessageHandler handler = message -> {};
     private long synced;
@@ -129,6 +128,7 @@ public final class Recorder implements AutoCloseable {
      */
     public synchronized int poll(MessageHandler handler) {
         this.handler = Objects.requireNonNull(handler, "handler");
+        appender.clock.beginPoll();
         return settle(receiver != null ? receiver.poll(recording) : subscriber().poll(recording));
     }
 
@@ -190,15 +190,13 @@ public final class Recorder implements AutoCloseable {
     }
 
     private void record(Message message) {
-        if (receiver != null) {
-            readAhead.onMessage(message);
-        }
         appender.append(message);
         handler.onMessage(message);
     }
 
     private int await(Duration timeout) {
         settle(0); // what a call that threw has left
+        appender.clock.beginPoll();
         return settle(
                 receiver != null
                         ? receiver.receive(recording, timeout)
@@ -207,7 +205,6 @@ public final class Recorder implements AutoCloseable {
 
     /** Syncs if that is due, and then commits. */
     private int settle(int handled) {
-        readAhead.endPoll();
         if (sync == Sync.ON_CLOSE || closed) {
             return handled;
         }

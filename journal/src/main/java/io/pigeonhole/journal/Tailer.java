@@ -1,6 +1,7 @@
 package io.pigeonhole.journal;
 
 import io.pigeonhole.MailboxException;
+import io.pigeonhole.journal.Stepper.Step;
 import java.nio.file.Path;
 import net.openhft.chronicle.queue.ExcerptTailer;
 import net.openhft.chronicle.queue.RollCycle;
@@ -15,7 +16,11 @@ final class Tailer implements AutoCloseable {
     private final Path directory;
     private final SingleChronicleQueue queue;
     private final ExcerptTailer tailer;
+    private final Stepper stepper = new Stepper();
     private long index = -1;
+
+    /** Whether the stepper has left Chronicle's tailer behind. */
+    private boolean isAhead;
 
     Tailer(Path directory, SingleChronicleQueue queue) {
         this.directory = directory;
@@ -26,17 +31,14 @@ final class Tailer implements AutoCloseable {
 
     /** Reads the next excerpt, if there is one. */
     boolean read() {
-        try (DocumentContext document = tailer.readingDocument()) {
-            if (!document.isPresent()) {
-                return false;
-            }
-            index = document.index();
-            if (!excerpt.decode(document.wire().bytes())) {
-                throw new MailboxException("the excerpt at index " + index + " of " + directory
-                        + " is damaged, or no recorder wrote it; give each journal a directory of its own");
-            }
+        Step step = queue.isClosing() ? Step.ASK_TAILER : stepper.step();
+        if (step == Step.FOUND) {
+            index++;
+            isAhead = true;
+            decode();
             return true;
         }
+        return step == Step.ASK_TAILER && askTailer();
     }
 
     /** The index of {@link #excerpt}, or -1 before the first. */
@@ -46,7 +48,7 @@ final class Tailer implements AutoCloseable {
 
     /** Reads the excerpt with this index, or returns false and stands anywhere. */
     boolean readAt(long wanted) {
-        return tailer.moveToIndex(wanted) && read() && index == wanted;
+        return moveTo(wanted) && read() && index == wanted;
     }
 
     /** Reads the last excerpt, and returns its index, or -1 if there is none. */
@@ -66,6 +68,7 @@ final class Tailer implements AutoCloseable {
             cycle--;
         }
         if (cycle < queue.firstCycle()) {
+            leaveStepper();
             tailer.toStart();
         } else {
             long before = cycles.toIndex(cycle, 0);
@@ -84,7 +87,53 @@ final class Tailer implements AutoCloseable {
 
     @Override
     public void close() {
+        leaveStepper();
         tailer.close();
+    }
+
+    private boolean askTailer() {
+        if (isAhead) {
+            catchUp();
+        }
+        leaveStepper();
+        try (DocumentContext document = tailer.readingDocument()) {
+            if (!document.isPresent()) {
+                return false;
+            }
+            index = document.index();
+            stepper.enter(document.wire().bytes());
+            decode();
+            return true;
+        }
+    }
+
+    /** Moves Chronicle's tailer behind the excerpt that was read last. */
+    private void catchUp() {
+        if (!moveTo(index)) {
+            throw damaged();
+        }
+        tailer.readingDocument().close();
+    }
+
+    private void decode() {
+        if (!excerpt.decode(stepper.address(), stepper.size())) {
+            throw damaged();
+        }
+    }
+
+    private MailboxException damaged() {
+        return new MailboxException("the excerpt at index " + index + " of " + directory
+                + " is damaged, or no recorder wrote it; give each journal a directory of its own");
+    }
+
+    private boolean moveTo(long wanted) {
+        leaveStepper();
+        return tailer.moveToIndex(wanted);
+    }
+
+    private void leaveStepper() {
+        stepper.leave();
+        isAhead = false;
     }
 
     private boolean isBefore(long index, long time) {

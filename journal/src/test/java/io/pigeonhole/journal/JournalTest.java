@@ -161,6 +161,21 @@ class JournalTest extends JournalFixture {
     }
 
     @Test
+    void theTimeGoesOnWithinAPoll() {
+        SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY);
+        Duration work = Duration.ofMillis(2);
+        send("a", "b");
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
+                Replayer replayer = Replayer.open(journal)) {
+            recorder.poll(message -> {
+                long start = System.nanoTime();
+                Await.until("the handler has worked", () -> System.nanoTime() - start >= work.toNanos());
+            });
+            assertEquals(1, replayer.startAt(MONDAY.plus(work)).replay(IGNORE));
+        }
+    }
+
+    @Test
     void theLargestMessagesCrossChroniclesBlocksAndALargerOneStays() {
         byte[] payload = new byte[Excerpt.MAX_PAYLOAD];
         new Random(2).nextBytes(payload);

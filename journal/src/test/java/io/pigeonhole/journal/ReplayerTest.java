@@ -11,13 +11,17 @@ import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Sender;
 import io.pigeonhole.testing.Await;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import net.openhft.chronicle.core.time.SetTimeProvider;
 import net.openhft.chronicle.core.time.SystemTimeProvider;
+import net.openhft.chronicle.queue.ChronicleQueue;
 import org.junit.jupiter.api.Test;
 
 class ReplayerTest extends JournalFixture {
@@ -51,6 +55,70 @@ class ReplayerTest extends JournalFixture {
             assertEquals(0, replayer.startAt(Instant.MAX).replay(IGNORE));
             assertSays("its first has " + indexes.get(0), () -> replayer.startAt(indexes.get(899) + 1));
         }
+    }
+
+    /** Chronicle begins a mapping every 64 MiB, and puts a new index between the excerpts after 2^20 of them. */
+    @Test
+    void aLongJournalIsReplayedWholeWhileItGrowsAndAfterwards() {
+        SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY);
+        Random random = new Random(3);
+        ByteBuffer payload = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN);
+        long sent = 0;
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
+                Replayer follower = Replayer.open(journal)) {
+            MessageHandler check = inOrder(follower);
+            while (sent < 1_100_000) {
+                int burst = 1 + random.nextInt(500);
+                for (int i = 0; i < burst; i++) {
+                    sender.send(0, payload.putLong(0, sent++), 0, 8 + random.nextInt(8), Await.PATIENCE);
+                }
+                while (recorder.recorded() < sent) {
+                    recorder.poll(IGNORE);
+                }
+                assertEquals(burst, follower.replay(check));
+            }
+        }
+        try (Replayer replayer = Replayer.open(journal)) {
+            assertEquals(sent, replayer.replay(inOrder(replayer)));
+        }
+    }
+
+    @Test
+    void aReplayGoesOnBehindAForeignExcerpt() {
+        SystemTimeProvider.CLOCK = new SetTimeProvider(MONDAY);
+        send("a", "b");
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS);
+                ChronicleQueue queue = Queues.builder(journal)
+                        .timeProvider(MONDAY::toEpochMilli)
+                        .build();
+                Replayer replayer = Replayer.open(journal)) {
+            recorder.poll(IGNORE);
+            queue.createAppender().writeText("foreign");
+            send("c");
+            recorder.poll(IGNORE);
+            List<String> texts = new ArrayList<>();
+            MessageHandler keep = message -> texts.add(text(message));
+            assertSays("no recorder wrote it", () -> replayer.replay(keep));
+            replayer.replay(keep);
+            assertEquals(List.of("a", "b", "c"), texts);
+        }
+    }
+
+    @Test
+    void aHandlerThatClosesTheReplayerSeesNoMoreMessages() {
+        send("a", "b", "c");
+        recordAll();
+        Replayer replayer = Replayer.open(journal);
+        List<String> texts = new ArrayList<>();
+        assertThrows(
+                IllegalStateException.class,
+                () -> replayer.replay(message -> {
+                    texts.add(text(message));
+                    if (texts.size() == 2) {
+                        replayer.close();
+                    }
+                }));
+        assertEquals(List.of("a", "b"), texts);
     }
 
     @Test
@@ -129,5 +197,15 @@ class ReplayerTest extends JournalFixture {
             assertTrue(replayer.skipFailed());
             assertEquals(1, replayer.replay(message -> assertEquals("b", text(message))));
         }
+    }
+
+    /** Checks that the messages of a journal from {@link #MONDAY} count up from 0, and that their indexes do too. */
+    private static MessageHandler inOrder(Replayer replayer) {
+        long firstIndex = Duration.between(Instant.EPOCH, MONDAY).toDays() << 32;
+        long[] next = {0};
+        return message -> {
+            assertEquals(next[0], message.getLong(0));
+            assertEquals(firstIndex + next[0]++, replayer.index());
+        };
     }
 }

@@ -19,6 +19,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RecorderKillTest {
     private static final MailboxOptions SLOTS = MailboxOptions.defaults().withSlotBytes(256 << 10);
@@ -53,13 +55,15 @@ class RecorderKillTest {
         }
     }
 
-    @Test
-    void aFullDiskIsAnErrorAndTheMessagesStay() throws IOException {
+    /** A short journal reserves its room by writing zeros, and one above 16 MiB by fallocate. */
+    @ParameterizedTest
+    @CsvSource({"size=2m, 30000", "size=21m, 250000"})
+    void aFullDiskIsAnErrorAndTheMessagesStay(String size, int messages) throws IOException {
         Path disk = Files.createDirectory(directory.resolve("disk"));
-        Commands.assumeRuns("root, to mount a tmpfs", "mount", "-t", "tmpfs", "-o", "size=2m", "full", disk.toString());
-        try (Mailbox mailbox = Mailbox.open(directory.resolve("box"))) {
+        Commands.assumeRuns("root, to mount a tmpfs", "mount", "-t", "tmpfs", "-o", size, "full", disk.toString());
+        try (Mailbox mailbox = Mailbox.open(directory.resolve("box"), SLOTS.withSlotBytes(8 << 20))) {
             Traffic traffic = new Traffic(mailbox);
-            assertTrue(traffic.sendUpTo(30_000));
+            assertTrue(traffic.sendUpTo(messages));
             Path journal = disk.resolve("journal");
             try (Child recorder = pigeonhole("record", mailbox.path(), journal, "--timeout", 0)) {
                 assertEquals(1, recorder.awaitExit(), () -> recorder.lines().toString());
@@ -68,7 +72,7 @@ class RecorderKillTest {
             long unread = MailboxStatus.of(mailbox.path()).unreadMessages();
             assertFalse(unread == 0 || unread == traffic.sent);
 
-            Commands.run("mount", "-o", "remount,size=16m", disk.toString());
+            Commands.run("mount", "-o", "remount,size=64m", disk.toString());
             recordTheRest(mailbox, journal, traffic);
         } finally {
             Commands.run("umount", "--lazy", disk.toString());
