@@ -29,13 +29,15 @@ import org.agrona.concurrent.UnsafeBuffer;
 final class BridgeTrials {
     private static final int STREAM = 1;
     private static final int BURST = 64;
+    private static final int DRIVER_CYCLES = 16;
 
     private BridgeTrials() {}
 
-    static double direct(Path directory, long messages) throws IOException {
+    static void direct(Path directory, long messages) throws IOException {
         String channel = "aeron:udp?interface=127.0.0.1|endpoint=" + freeAddress();
         Numbered sent = new Numbered(messages);
-        Numbered received = new Numbered(messages);
+        Turns turns = new Turns();
+        Numbered received = new Numbered(messages, turns);
         try (MediaDriver nearDriver = launch(directory.resolve("near"));
                 MediaDriver farDriver = launch(directory.resolve("far"));
                 Aeron near = connect(nearDriver);
@@ -52,21 +54,20 @@ final class BridgeTrials {
                         break;
                     }
                 }
-                near.conductorAgentInvoker().invoke();
-                nearDriver.sharedAgentInvoker().invoke();
+                work(near, nearDriver);
             };
-            return run(received, nearHost, () -> {
-                far.conductorAgentInvoker().invoke();
-                farDriver.sharedAgentInvoker().invoke();
+            run(received, turns, nearHost, () -> {
+                work(far, farDriver);
                 subscription.poll(check, 4 * BURST);
             });
         }
     }
 
-    static double adapter(Path directory, long messages) throws IOException {
+    static void adapter(Path directory, long messages) throws IOException {
         String here = freeAddress();
         Numbered sent = new Numbered(messages);
-        Numbered received = new Numbered(messages);
+        Turns turns = new Turns();
+        Numbered received = new Numbered(messages, turns);
         String there = freeAddress();
         try (Mailbox near = Mailbox.open(directory.resolve("near"));
                 Mailbox far = Mailbox.open(directory.resolve("far"));
@@ -83,17 +84,18 @@ final class BridgeTrials {
                 }
                 from.poll();
             };
-            return run(received, nearHost, () -> {
+            run(received, turns, nearHost, () -> {
                 into.poll();
                 receiver.poll(check);
             });
         }
     }
 
-    private static double run(Numbered received, Runnable nearHost, Runnable farHost) {
+    private static void run(Numbered received, Turns turns, Runnable nearHost, Runnable farHost) {
         AtomicBoolean done = new AtomicBoolean();
         CompletableFuture<?> sending = CompletableFuture.runAsync(() -> {
             while (!done.get()) {
+                turns.follow();
                 nearHost.run();
             }
         });
@@ -105,7 +107,16 @@ final class BridgeTrials {
             done.set(true);
             sending.join();
         }
-        return received.rate();
+    }
+
+    /** Runs the driver for as many cycles as the bridge runs its own. */
+    private static void work(Aeron client, MediaDriver driver) {
+        client.conductorAgentInvoker().invoke();
+        for (int cycle = 0; cycle < DRIVER_CYCLES; cycle++) {
+            if (driver.sharedAgentInvoker().invoke() == 0) {
+                break;
+            }
+        }
     }
 
     /** With the terms that the bridge's embedded driver has. */

@@ -1,110 +1,91 @@
 package io.pigeonhole.bench.adapters;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.pigeonhole.Mailbox;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.agrona.IoUtil;
 
-/** Runs each trial in a new JVM, the engine's and the adapter's in turn, and prints the medians. */
+/** Has the engine's trial and the adapter's take turns, in new JVMs for each round, and prints the medians. */
 public final class CompareAdapters {
     private static final String USAGE = """
-            Usage: bin/compare-adapters [ROUNDS [MESSAGES [DIRECTORY]]]
-            By default 5 rounds of 4000000 messages, with the queues in the temporary directory.""";
+            Usage: bin/compare-adapters [ROUNDS [TURNS [DIRECTORY]]]
+            By default 7 rounds of 40 turns, each of 100000 messages, with the queues in the temporary directory.""";
+
+    /** A part of a trial, which goes through the messages this many times. */
+    private record Row(String title, int passes) {}
+
+    private record Result(double engine, double adapter, double ratio) {
+        static Result medianOf(List<Result> results) {
+            return new Result(
+                    median(results, Result::engine), median(results, Result::adapter), median(results, Result::ratio));
+        }
+    }
 
     private CompareAdapters() {}
 
-    public static void main(String[] args) throws IOException, InterruptedException {
+    public static void main(String[] args) throws IOException {
         if (args.length > 3 || !Stream.of(args).limit(2).allMatch(number -> number.matches("[1-9]\\d{0,8}"))) {
             System.err.println(USAGE);
             System.exit(2);
         }
-        int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 5;
-        String messages = args.length > 1 ? args[1] : "4000000";
+        int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 7;
+        int turns = args.length > 1 ? Integer.parseInt(args[1]) : 40;
         String disk = args.length > 2 ? args[2] : System.getProperty("java.io.tmpdir");
         System.out.println("| 256 B, in M messages/s | Engine | Adapter | Ratio | Lowest and highest ratio |");
         System.out.println("| --- | --- | --- | --- | --- |");
-        compare("journal", List.of("Journal: record", "Journal: replay"), rounds, messages, disk);
-        compare("bridge", List.of("Bridge: UDP on loopback"), rounds, messages, disk);
+        Row replay = new Row("Journal: replay", JournalTrials.REPLAYS);
+        compare("journal", List.of(new Row("Journal: record", 1), replay), rounds, turns, disk);
+        compare("bridge", List.of(new Row("Bridge: UDP on loopback", 1)), rounds, turns, disk);
     }
 
-    private static void compare(String adapter, List<String> rows, int rounds, String messages, String disk)
-            throws IOException, InterruptedException {
-        List<double[]> theirs = new ArrayList<>();
-        List<double[]> ours = new ArrayList<>();
+    private static void compare(String name, List<Row> rows, int rounds, int turns, String disk) throws IOException {
+        Map<String, List<Result>> results = new LinkedHashMap<>();
         for (int round = 0; round < rounds; round++) {
-            theirs.add(fork(adapter + "-engine", messages, disk));
-            ours.add(fork(adapter, messages, disk));
+            try (Trial engine = new Trial(name + "-engine", turns, disk);
+                    Trial adapter = new Trial(name, turns, disk)) {
+                for (Row row : rows) {
+                    Result result = takeTurns(engine, adapter, turns * row.passes());
+                    results.computeIfAbsent(row.title(), unused -> new ArrayList<>())
+                            .add(result);
+                }
+            }
         }
-        for (int row = 0; row < rows.size(); row++) {
-            double[] engine = column(theirs, row);
-            double[] adapted = column(ours, row);
-            double[] ratios = new double[rounds];
-            Arrays.setAll(ratios, round -> adapted[round] / engine[round]);
-            Arrays.sort(ratios);
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %.2f | %.2f | %.2f | %.2f to %.2f |%n",
-                    rows.get(row),
-                    median(engine) / 1e6,
-                    median(adapted) / 1e6,
-                    median(ratios),
-                    ratios[0],
-                    ratios[rounds - 1]);
-        }
+        results.forEach(CompareAdapters::print);
     }
 
-    private static double[] column(List<double[]> rounds, int index) {
-        return rounds.stream().mapToDouble(rates -> rates[index]).toArray();
+    /** The first half of the turns is the warm-up. */
+    private static Result takeTurns(Trial engine, Trial adapter, int turns) throws IOException {
+        List<Result> results = new ArrayList<>();
+        for (int turn = 0; turn < turns; turn++) {
+            double theirs = engine.turn();
+            double ours = adapter.turn();
+            results.add(new Result(theirs, ours, ours / theirs));
+        }
+        return Result.medianOf(results.subList(turns / 2, turns));
     }
 
-    private static double median(double[] values) {
-        double[] sorted = Arrays.stream(values).sorted().toArray();
+    private static void print(String row, List<Result> rounds) {
+        Result median = Result.medianOf(rounds);
+        DoubleSummaryStatistics ratios =
+                rounds.stream().mapToDouble(Result::ratio).summaryStatistics();
+        System.out.printf(
+                Locale.ROOT,
+                "| %s | %.2f | %.2f | %.2f | %.2f to %.2f |%n",
+                row,
+                median.engine() / 1e6,
+                median.adapter() / 1e6,
+                median.ratio(),
+                ratios.getMin(),
+                ratios.getMax());
+    }
+
+    private static double median(List<Result> results, ToDoubleFunction<Result> figure) {
+        double[] sorted = results.stream().mapToDouble(figure).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-    }
-
-    private static double[] fork(String... arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
-        command.addAll(List.of(arguments));
-        Process trial = new ProcessBuilder(command).redirectErrorStream(true).start();
-        String output = new String(trial.getInputStream().readAllBytes(), UTF_8).strip();
-        if (trial.waitFor() != 0) {
-            throw new IllegalStateException("the trial " + arguments[0] + " failed:\n" + output);
-        }
-        String rates = output.substring(output.lastIndexOf('[') + 1, output.lastIndexOf(']'));
-        return Stream.of(rates.split(", ")).mapToDouble(Double::parseDouble).toArray();
-    }
-
-    /** One trial's JVM. */
-    static final class Trial {
-        private Trial() {}
-
-        public static void main(String[] args) throws IOException {
-            long messages = Long.parseLong(args[1]);
-            Path disk = Files.createTempDirectory(Path.of(args[2]), "adapters-");
-            Path memory = Files.createTempDirectory(Mailbox.defaultDirectory(), "adapters-");
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-                IoUtil.delete(disk.toFile(), true);
-                IoUtil.delete(memory.toFile(), true);
-            }));
-            double[] rates = switch (args[0]) {
-                case "journal-engine" -> JournalTrials.direct(disk, messages);
-                case "journal" -> JournalTrials.adapter(memory.resolve("box"), disk, messages);
-                case "bridge-engine" -> new double[] {BridgeTrials.direct(memory, messages)};
-                default -> new double[] {BridgeTrials.adapter(memory, messages)};
-            };
-            System.out.println(Arrays.toString(rates));
-        }
     }
 }

@@ -2,6 +2,7 @@ package io.pigeonhole.bench.adapters;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** A stream of 256-byte messages that begin and end with their number, for one thread to make or to check. */
 final class Numbered {
@@ -11,12 +12,17 @@ final class Numbered {
     final ByteBuffer buffer = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.LITTLE_ENDIAN);
 
     private final long total;
+    private final @Nullable Turns turns;
     private long count;
-    private long startedAt;
-    private long endedAt;
 
+    /** A stream that is not timed. */
     Numbered(long total) {
+        this(total, null);
+    }
+
+    Numbered(long total, @Nullable Turns turns) {
         this.total = total;
+        this.turns = turns;
     }
 
     boolean hasMore() {
@@ -36,15 +42,9 @@ final class Numbered {
     }
 
     void advance() {
-        if (++count == total / 2) {
-            startedAt = System.nanoTime();
-        } else if (count == total) {
-            endedAt = System.nanoTime();
+        count++;
+        if (turns != null) {
+            turns.count();
         }
-    }
-
-    /** Messages a second in the second half. The first is the warm-up. */
-    double rate() {
-        return (total - total / 2) * 1e9 / (endedAt - startedAt);
     }
 }
