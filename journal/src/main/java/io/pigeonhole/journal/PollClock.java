@@ -15,11 +15,12 @@ final class PollClock {
     }
 
     long now() {
-        long ticks = System.nanoTime();
-        if (!isSet) {
-            offset = SystemTimeProvider.CLOCK.currentTimeNanos() - ticks;
-            isSet = true;
+        if (isSet) {
+            return System.nanoTime() + offset;
         }
-        return ticks + offset;
+        long time = SystemTimeProvider.CLOCK.currentTimeNanos();
+        offset = time - System.nanoTime(); // in this order, a pause puts no time in the future
+        isSet = true;
+        return time;
     }
 }

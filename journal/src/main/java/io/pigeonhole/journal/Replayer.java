@@ -55,6 +55,8 @@ public final class Replayer implements AutoCloseable {
     /** What turns a recorded time into the {@link System#nanoTime} at which its message is due. */
     private long paceOffset;
 
+    private volatile boolean closed;
+
     private Replayer(Path directory, SingleChronicleQueue queue) {
         this.directory = directory;
         this.queue = queue;
@@ -110,7 +112,8 @@ public final class Replayer implements AutoCloseable {
      * @param time any time, past or future
      * @return this replayer
      */
-    public Replayer startAt(Instant time) {
+    public synchronized Replayer startAt(Instant time) {
+        checkOpen();
         long nanos = NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
         return moved(tailer.readUpTo(nanos), nanos);
     }
@@ -122,11 +125,13 @@ public final class Replayer implements AutoCloseable {
      * @return this replayer
      * @throws IllegalArgumentException if no message has that index, in which case the replayer is at the start
      */
-    public Replayer startAt(long index) {
+    public synchronized Replayer startAt(long index) {
+        checkOpen();
         if (index < 0 || !tailer.readAt(index)) {
             startAt(Instant.EPOCH);
-            throw new IllegalArgumentException("no message of the journal " + directory + " has the index " + index
-                    + (inHand ? "; its first has " + tailer.index() : "; it is empty"));
+            throw new IllegalArgumentException(
+                    "no message of the journal " + directory + " has the index 0x" + Long.toHexString(index)
+                            + (inHand ? "; its first has 0x" + Long.toHexString(tailer.index()) : "; it is empty"));
         }
         return moved(true, Long.MIN_VALUE);
     }
@@ -150,7 +155,7 @@ public final class Replayer implements AutoCloseable {
      * @throws MailboxException if the queue holds something that no recorder wrote; the next call goes on behind it
      * @throws IllegalStateException if the replayer is closed
      */
-    public int poll(MessageHandler handler) {
+    public synchronized int poll(MessageHandler handler) {
         Objects.requireNonNull(handler, "handler");
         deferred = false;
         int handled = 0;
@@ -191,16 +196,17 @@ public final class Replayer implements AutoCloseable {
      */
     public long replay(MessageHandler handler) {
         long total = 0;
-        while (hasNext()) {
+        while (true) {
             int handled = poll(handler);
             total += handled;
-            if (handled == 0) {
+            if (handled > 0) {
+                idle.reset();
+            } else if (inHand) {
                 pause();
             } else {
-                idle.reset();
+                return total;
             }
         }
-        return total;
     }
 
     /**
@@ -225,11 +231,13 @@ public final class Replayer implements AutoCloseable {
         return Instant.ofEpochSecond(0, excerpt.time());
     }
 
-    /** Closes the journal's files. */
+    /** Closes the journal's files, from any thread. A handler that is running finishes first, and its call throws. */
     @Override
     public void close() {
-        inHand = false;
-        queue.close();
+        closed = true;
+        synchronized (this) {
+            queue.close();
+        }
     }
 
     private Replayer moved(boolean found, long time) {
@@ -240,7 +248,15 @@ public final class Replayer implements AutoCloseable {
         return this;
     }
 
+    /** The tailer reads by address, so it must not run once the files are unmapped. */
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the replayer of " + directory + " is closed; open another");
+        }
+    }
+
     private boolean hasNext() {
+        checkOpen();
         while (!inHand && tailer.read()) {
             inHand = excerpt.time() >= startTime;
         }

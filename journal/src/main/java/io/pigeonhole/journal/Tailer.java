@@ -19,6 +19,9 @@ final class Tailer implements AutoCloseable {
     private final Stepper stepper = new Stepper();
     private long index = -1;
 
+    /** Until it is, the next read looks for the first excerpt. */
+    private boolean isPlaced;
+
     /** Whether the stepper has left Chronicle's tailer behind. */
     private boolean isAhead;
 
@@ -31,7 +34,7 @@ final class Tailer implements AutoCloseable {
 
     /** Reads the next excerpt, if there is one. */
     boolean read() {
-        Step step = queue.isClosing() ? Step.ASK_TAILER : stepper.step();
+        Step step = stepper.step();
         if (step == Step.FOUND) {
             index++;
             isAhead = true;
@@ -69,7 +72,7 @@ final class Tailer implements AutoCloseable {
         }
         if (cycle < queue.firstCycle()) {
             leaveStepper();
-            tailer.toStart();
+            isPlaced = false;
         } else {
             long before = cycles.toIndex(cycle, 0);
             for (long step = Long.highestOneBit(cycles.maxMessagesPerCycle() - 1); step > 0; step /= 2) {
@@ -94,6 +97,8 @@ final class Tailer implements AutoCloseable {
     private boolean askTailer() {
         if (isAhead) {
             catchUp();
+        } else if (!isPlaced && !moveToFirst()) {
+            return false;
         }
         leaveStepper();
         try (DocumentContext document = tailer.readingDocument()) {
@@ -105,6 +110,17 @@ final class Tailer implements AutoCloseable {
             decode();
             return true;
         }
+    }
+
+    /** Chronicle's own way goes by its list of files, which still has those that the user has deleted. */
+    private boolean moveToFirst() {
+        int last = queue.lastCycle();
+        for (int cycle = queue.firstCycle(); cycle <= last; cycle++) {
+            if (moveTo(queue.rollCycle().toIndex(cycle, 0))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Moves Chronicle's tailer behind the excerpt that was read last. */
@@ -122,13 +138,15 @@ final class Tailer implements AutoCloseable {
     }
 
     private MailboxException damaged() {
-        return new MailboxException("the excerpt at index " + index + " of " + directory
+        return new MailboxException("the excerpt at index 0x" + Long.toHexString(index) + " of " + directory
                 + " is damaged, or no recorder wrote it; give each journal a directory of its own");
     }
 
     private boolean moveTo(long wanted) {
         leaveStepper();
-        return tailer.moveToIndex(wanted);
+        boolean found = tailer.moveToIndex(wanted);
+        isPlaced |= found;
+        return found;
     }
 
     private void leaveStepper() {

@@ -11,18 +11,23 @@ import io.pigeonhole.Message;
 import io.pigeonhole.MessageHandler;
 import io.pigeonhole.Sender;
 import io.pigeonhole.testing.Await;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import net.openhft.chronicle.core.time.SetTimeProvider;
 import net.openhft.chronicle.core.time.SystemTimeProvider;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayerTest extends JournalFixture {
     @Test
@@ -53,7 +58,7 @@ class ReplayerTest extends JournalFixture {
             }
             assertEquals(900, replayer.startAt(Instant.MIN).replay(IGNORE));
             assertEquals(0, replayer.startAt(Instant.MAX).replay(IGNORE));
-            assertSays("its first has " + indexes.get(0), () -> replayer.startAt(indexes.get(899) + 1));
+            assertSays("its first has 0x502200000000", () -> replayer.startAt(indexes.get(899) + 1));
         }
     }
 
@@ -119,6 +124,52 @@ class ReplayerTest extends JournalFixture {
                     }
                 }));
         assertEquals(List.of("a", "b"), texts);
+    }
+
+    @Test
+    void anyThreadMayCloseAReplayerThatIsReading() {
+        send("a".repeat(100_000), "b".repeat(100_000), "c".repeat(100_000));
+        recordAll();
+        for (int i = 0; i < 200; i++) {
+            Replayer replayer = Replayer.open(journal);
+            CompletableFuture<?> reading = new CompletableFuture<>();
+            CompletableFuture<?> ended = CompletableFuture.runAsync(() -> assertSays("replayer of", () -> {
+                while (true) {
+                    replayer.startAt(Instant.EPOCH).replay(message -> reading.complete(null));
+                }
+            }));
+            CompletableFuture.anyOf(reading, ended).join();
+            replayer.close();
+            ended.join();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2", "2 3", "3", "2 4", "2 3 4"})
+    void theFilesOfPastDaysMayBeDeleted(String deleted) throws IOException {
+        SetTimeProvider clock = new SetTimeProvider(MONDAY);
+        SystemTimeProvider.CLOCK = clock;
+        List<String> kept = new ArrayList<>(List.of("2", "3", "4"));
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            for (String day : kept) {
+                send(day);
+                recorder.poll(IGNORE);
+                clock.advanceMillis(Duration.ofDays(1).toMillis());
+            }
+        }
+        try (Recorder recorder = Recorder.open(journal, mailbox, DEFAULTS)) {
+            for (String day : deleted.split(" ", -1)) {
+                Files.delete(journal.resolve("2026030" + day + "F.cq4"));
+                kept.remove(day);
+            }
+            assertEquals(kept, replayAll());
+            try (Replayer replayer = Replayer.open(journal)) {
+                assertEquals(kept.size(), replayer.startAt(MONDAY).replay(IGNORE));
+                send("5");
+                recorder.poll(IGNORE);
+                assertEquals(1, replayer.replay(message -> assertEquals("5", text(message))));
+            }
+        }
     }
 
     @Test

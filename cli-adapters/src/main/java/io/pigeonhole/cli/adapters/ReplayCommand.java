@@ -45,7 +45,7 @@ final class ReplayCommand implements Runnable {
     @Option(
             names = "--from",
             paramLabel = "WHERE",
-            description = "Start at a time, such as 2026-03-02T09:30:00Z, or at an index, such as 0x502300000000.")
+            description = "Start at a time, such as 2026-03-02T09:30:00Z, or at an index, such as 0x502200000000.")
     private @Nullable String from;
 
     @Option(names = "--paced", description = "Keep the recorded gaps between messages.")
