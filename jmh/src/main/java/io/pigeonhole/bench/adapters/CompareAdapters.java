@@ -1,6 +1,8 @@
 package io.pigeonhole.bench.adapters;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
@@ -14,7 +16,8 @@ import java.util.stream.Stream;
 public final class CompareAdapters {
     private static final String USAGE = """
             Usage: bin/compare-adapters [ROUNDS [TURNS [DIRECTORY]]]
-            By default 7 rounds of 40 turns, each of 100000 messages, with the queues in the temporary directory.""";
+            By default 7 rounds of 40 turns, each of 100000 messages, with the queues in the temporary directory.
+            That needs 3 GB there. Fewer turns end before the JIT is done, and only show that the trials run.""";
 
     /** A part of a trial, which goes through the messages this many times. */
     private record Row(String title, int passes) {}
@@ -36,7 +39,11 @@ public final class CompareAdapters {
         int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 7;
         int turns = args.length > 1 ? Integer.parseInt(args[1]) : 40;
         String disk = args.length > 2 ? args[2] : System.getProperty("java.io.tmpdir");
-        System.out.println("| 256 B, in M messages/s | Engine | Adapter | Ratio | Lowest and highest ratio |");
+        if (!Files.isDirectory(Path.of(disk))) {
+            System.err.println("there is no directory " + disk + "; create it, or name another");
+            System.exit(2);
+        }
+        System.out.println("| 256 B, in M messages/s | Engine | Adapter | Median ratio | Lowest and highest ratio |");
         System.out.println("| --- | --- | --- | --- | --- |");
         Row replay = new Row("Journal: replay", JournalTrials.REPLAYS);
         compare("journal", List.of(new Row("Journal: record", 1), replay), rounds, turns, disk);

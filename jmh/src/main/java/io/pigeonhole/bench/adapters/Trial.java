@@ -49,8 +49,7 @@ final class Trial implements AutoCloseable {
 
     /** Runs the next turn, and returns its messages a second. */
     double turn() throws IOException {
-        process.getOutputStream().write('\n');
-        process.getOutputStream().flush();
+        wake();
         for (String line; (line = output.readLine()) != null; log.append('\n').append(line)) {
             if (line.startsWith(Turns.RATE)) {
                 return Double.parseDouble(line.substring(Turns.RATE.length()));
@@ -59,14 +58,20 @@ final class Trial implements AutoCloseable {
         throw failure();
     }
 
-    /** Lets the trial run to its end. */
+    /** Lets the trial close its files. If it has turns left, it fails. */
     @Override
     public void close() throws IOException {
+        wake();
         process.getOutputStream().close();
         output.lines().forEach(line -> log.append('\n').append(line));
         if (process.onExit().join().exitValue() != 0) {
             throw failure();
         }
+    }
+
+    private void wake() throws IOException {
+        process.getOutputStream().write('\n');
+        process.getOutputStream().flush();
     }
 
     private IOException failure() {

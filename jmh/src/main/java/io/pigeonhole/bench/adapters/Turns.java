@@ -51,7 +51,9 @@ final class Turns {
     synchronized void rest() {
         resting = true;
         try {
-            System.in.read();
+            if (System.in.read() < 0) {
+                System.exit(1); // the comparison has ended without this trial
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
