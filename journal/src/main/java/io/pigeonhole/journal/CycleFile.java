@@ -25,6 +25,12 @@ final class CycleFile implements AutoCloseable {
     /** They grow to a huge page, the most for which one fault in a mapping asks the disk. */
     private static final int MAX_STEP = 2 << 20;
 
+    /**
+     * The first steps are written as zeros, to clear any excerpt that a dead recorder left half written: Chronicle would
+     * take its bytes for entries of a new index. The steps behind these are all of the largest size.
+     */
+    private static final int ZEROED = Excerpt.MAX_PAYLOAD + MAX_STEP;
+
     private static final byte[] ZEROS = new byte[MAX_STEP];
 
     /** Where there is no {@code fallocate}, Chronicle has a stand-in that accepts anything, even a bad descriptor. */
@@ -32,6 +38,7 @@ final class CycleFile implements AutoCloseable {
 
     private final Path directory;
     private final RandomAccessFile file;
+    private final long zerosUntil;
     private long reserved;
     private boolean isListed;
 
@@ -39,6 +46,7 @@ final class CycleFile implements AutoCloseable {
     CycleFile(Path directory, File path, long end) throws IOException {
         this.directory = directory;
         this.file = new RandomAccessFile(path, "rw");
+        this.zerosUntil = end + ZEROED;
         this.reserved = end;
         try {
             byte[] header = new byte[(int) Math.min(end, MARGIN)]; // its empty indexes may be holes
@@ -65,7 +73,7 @@ final class CycleFile implements AutoCloseable {
             while (reserved < end + MARGIN) {
                 int step = (int) Math.min(MAX_STEP, Math.max(MIN_STEP, Long.highestOneBit(reserved) / 8));
                 int bytes = step - (int) (reserved % step);
-                if (bytes < MAX_STEP || !allocateStep()) {
+                if (reserved < zerosUntil || !allocateStep()) {
                     file.seek(reserved);
                     file.write(ZEROS, 0, bytes);
                 }

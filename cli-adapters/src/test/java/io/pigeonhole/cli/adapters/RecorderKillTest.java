@@ -55,7 +55,7 @@ class RecorderKillTest {
         }
     }
 
-    /** A short journal reserves its room by writing zeros, and one above 16 MiB by fallocate. */
+    /** A short journal reserves its room by writing zeros, and one above 18 MiB by fallocate. */
     @ParameterizedTest
     @CsvSource({"size=2m, 30000", "size=21m, 250000"})
     void aFullDiskIsAnErrorAndTheMessagesStay(String size, int messages) throws IOException {
