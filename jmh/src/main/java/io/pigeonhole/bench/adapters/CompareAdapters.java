@@ -1,5 +1,6 @@
 package io.pigeonhole.bench.adapters;
 
+import io.pigeonhole.bench.report.Series;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,7 +93,6 @@ public final class CompareAdapters {
     }
 
     private static double median(List<Result> results, ToDoubleFunction<Result> figure) {
-        double[] sorted = results.stream().mapToDouble(figure).sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+        return new Series(results.stream().mapToDouble(figure).toArray()).median();
     }
 }

@@ -5,13 +5,13 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 
 /** A figure for each round. Two series combine round by round, since only figures of one round compare. */
-final class Series {
+public final class Series {
     /** The value of a round that does not count. Whatever is combined with it does not count either. */
     static final double DROPPED = Double.NaN;
 
     private final double[] values;
 
-    Series(double... values) {
+    public Series(double... values) {
         this.values = values;
     }
 
@@ -34,7 +34,7 @@ final class Series {
         return counted().length;
     }
 
-    double median() {
+    public double median() {
         return quantile(0.5);
     }
 
