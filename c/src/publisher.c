@@ -1,5 +1,6 @@
 #include "backoff.h"
 #include "bell.h"
+#include "frame_copy.h"
 #include "laggards.h"
 #include "sizes.h"
 
@@ -149,7 +150,7 @@ ALWAYS_INLINE int64_t publish_copy(pigeonhole_publisher *publisher, uint32_t tag
                                    const int64_t *timeout_ns)
 {
     TRY(reserve(publisher, tag, data != NULL, size, timeout_ns));
-    copy_payload(reserved_payload(publisher, size), data, size);
+    copy_to_frame(reserved_payload(publisher, size), data, size);
     return finish(publisher, tag, size, frame_bytes(size));
 }
 

@@ -1,4 +1,5 @@
 #include "backoff.h"
+#include "frame_copy.h"
 #include "locks.h"
 #include "mailbox.h"
 #include "names.h"
@@ -104,7 +105,7 @@ ALWAYS_INLINE int64_t send_copy(pigeonhole_sender *sender, uint32_t tag, const v
                                 const int64_t *timeout_ns)
 {
     TRY(reserve(sender, tag, data != NULL, size, timeout_ns));
-    copy_payload(reserved_payload(sender, size), data, size);
+    copy_to_frame(reserved_payload(sender, size), data, size);
     uint64_t position = append_frame(&sender->writer, message_trailer(tag, size), frame_bytes(size));
     raise_and_ring(&sender->raiser, &sender->end);
     return (int64_t)position;

@@ -43,6 +43,16 @@ static inline void touch(word *at)
     (void)atomic_load_explicit((volatile word *)at, memory_order_relaxed);
 }
 
+/** Asks for a line that this core is about to store to, and does not wait for it. */
+static inline void touch_for_writing(word *at)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw %0" : : "m"(*(const char *)at)); /* the builtin needs a compiler flag for this */
+#else
+    __builtin_prefetch((const void *)at, 1);
+#endif
+}
+
 /** Copies a short payload by two overlapping moves, as a call would cost more than the copy. */
 static inline void copy_payload(void *restrict to, const void *restrict from, size_t size)
 {

@@ -156,7 +156,7 @@ static inline bool needs_prefetch(uint64_t bytes)
 static inline void prefetch_for_writing(struct ring ring, uint64_t start, uint64_t bytes)
 {
     for (uint64_t below = LINE; below < bytes; below += LINE) {
-        store_relaxed(trailer_at(ring, start + below), 0);
+        touch_for_writing(trailer_at(ring, start + below));
     }
 }
 

@@ -55,6 +55,10 @@ inline void touch(word *)
 {
 }
 
+inline void touch_for_writing(word *)
+{
+}
+
 /** Word by word and relaxed, so that a copy that races with a writer is torn as it would be in memory. */
 inline void copy_payload(word *to, word *from, size_t size)
 {
