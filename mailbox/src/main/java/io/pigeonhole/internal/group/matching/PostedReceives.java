@@ -18,6 +18,9 @@ final class PostedReceives {
 
     private final Index<Operation> normalOnly = new Index<>();
 
+    /** How many receives the four indexes hold. */
+    private int indexed;
+
     private long sequence;
 
     /** Kept out of the index until another follows, so that a lone receive costs no hashing. */
@@ -26,6 +29,7 @@ final class PostedReceives {
     void add(Operation receive) {
         if (newest != null) {
             indexOf(newest).add(newest.rank, newest.tag, newest.link);
+            indexed++;
         }
         receive.stage = Operation.Stage.POSTED;
         receive.sequence = sequence++;
@@ -37,12 +41,21 @@ final class PostedReceives {
             newest = null;
         } else {
             indexOf(receive).remove(receive.rank, receive.tag, receive.link);
+            indexed--;
         }
     }
 
     /** The oldest receive that accepts such a message. */
     @Nullable
     Operation find(int source, int tag, boolean high) {
+        Operation receive = indexed == 0 ? null : findIndexed(source, tag, high);
+        if (receive == null && newest != null && accepts(newest, source, tag) && newest.reception.takes(high)) {
+            receive = newest;
+        }
+        return receive;
+    }
+
+    private @Nullable Operation findIndexed(int source, int tag, boolean high) {
         Operation receive = exact.isEmpty() ? null : exact.first(source, tag);
         if (!wild.isEmpty()) {
             receive = older(receive, oldestWild(wild, source, tag));
@@ -50,9 +63,6 @@ final class PostedReceives {
         Index<Operation> onePriority = high ? highOnly : normalOnly;
         if (!onePriority.isEmpty()) {
             receive = older(receive, older(onePriority.first(source, tag), oldestWild(onePriority, source, tag)));
-        }
-        if (receive == null && newest != null && accepts(newest, source, tag) && newest.reception.takes(high)) {
-            receive = newest;
         }
         return receive;
     }

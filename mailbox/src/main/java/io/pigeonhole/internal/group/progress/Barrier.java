@@ -6,6 +6,7 @@ import io.pigeonhole.layout.CollectiveMemory;
 import io.pigeonhole.layout.Region;
 import io.pigeonhole.protocol.group.Arrivals;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A barrier on shared words. Every rank reads every other's word, so one that has arrived holds nobody up while it
  * computes, and a wait knows exactly whom it depends on. As a condition, it holds once the wait is over, for good or ill.
  */
-public final class Barrier implements SharedCondition {
+public final class Barrier implements BooleanSupplier {
     /** Ranks that arrive together meet within this many looks, which are quicker for leaving the mailboxes alone. */
     private static final int QUICK_LOOKS = 64;
 
@@ -94,8 +95,11 @@ public final class Barrier implements SharedCondition {
         return !endpoint.isClosed() && (arrivals.haveAllArrived() || lostAndMissing(0) != null);
     }
 
-    @Override
-    public void announceSleep() {
+    /**
+     * Asks the other ranks to {@linkplain Endpoint#wake wake} this one when they arrive, and fences. A wait calls it
+     * before each sleep, and then looks at the condition once more.
+     */
+    void announceSleep() {
         arrivals.announceSleep();
     }
 

@@ -95,11 +95,12 @@ final class Contexts {
 
     /** Gives every backlog a turn, and returns how many frames were written. */
     int flush() {
+        if (all.length == 1 && !joined.outbox.hasBacklog()) {
+            return 0; // the usual case, between a message and its reply
+        }
         int frames = 0;
         for (Context context : all) {
-            if (context.outbox.hasBacklog()) {
-                frames += context.outbox.flush();
-            }
+            frames += context.outbox.flush();
         }
         return frames;
     }

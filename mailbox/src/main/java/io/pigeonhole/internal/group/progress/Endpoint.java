@@ -137,8 +137,8 @@ public final class Endpoint {
     }
 
     /**
-     * Makes progress in all of this rank's groups until the condition holds, or returns false when the time is up. A
-     * condition that no frame makes true must be a {@link SharedCondition}.
+     * Makes progress in all of this rank's groups until the condition holds, or returns false when the time is up. Only
+     * a {@link Barrier} is looked at without a frame having come or gone.
      */
     public boolean await(BooleanSupplier condition, long timeoutNanos) {
         progress.enter();
@@ -149,7 +149,7 @@ public final class Endpoint {
         }
     }
 
-    /** Ends the sleep of a rank that waits on a {@link SharedCondition}. */
+    /** Ends the sleep of a rank that waits on a {@link Barrier}. */
     public void wake(int other) {
         progress.enter();
         try {

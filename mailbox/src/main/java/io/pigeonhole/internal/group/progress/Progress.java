@@ -152,7 +152,7 @@ public final class Progress {
      * where the next receive can copy it directly.
      */
     private boolean spin(BooleanSupplier condition) {
-        boolean shared = condition instanceof SharedCondition || waiter == null;
+        boolean shared = condition instanceof Barrier || waiter == null; // no frame makes these true
         while (++turns % TURNS_PER_CLOCK != 0 && !(callbacks.hasDue() && waiter != null)) {
             int work = high.poll(1);
             if (work == 0) {
@@ -192,9 +192,9 @@ public final class Progress {
                 busy = false;
                 busyAt = now;
             } else if (!policy.isSpinning() || now - busyAt >= Sleeper.DEFAULT_SPIN_NANOS) {
-                if (condition instanceof SharedCondition words) {
-                    words.announceSleep();
-                    if (words.getAsBoolean()) {
+                if (condition instanceof Barrier barrier) {
+                    barrier.announceSleep();
+                    if (barrier.getAsBoolean()) {
                         return true;
                     }
                 }
