@@ -39,7 +39,7 @@ final class PostedReceives {
     void remove(Operation receive) {
         if (receive == newest) {
             newest = null;
-        } else {
+        } else if (receive.link.isLinked()) {
             indexOf(receive).remove(receive.rank, receive.tag, receive.link);
             indexed--;
         }

@@ -137,8 +137,8 @@ public final class Endpoint {
     }
 
     /**
-     * Makes progress in all of this rank's groups until the condition holds, or returns false when the time is up. Only
-     * a {@link Barrier} is looked at without a frame having come or gone.
+     * Makes progress in all of this rank's groups until the condition holds, or returns false when the time is up. A
+     * condition that no frame makes true must be a {@link Barrier}.
      */
     public boolean await(BooleanSupplier condition, long timeoutNanos) {
         progress.enter();

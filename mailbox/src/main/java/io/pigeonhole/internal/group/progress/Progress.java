@@ -152,14 +152,14 @@ public final class Progress {
      * where the next receive can copy it directly.
      */
     private boolean spin(BooleanSupplier condition) {
-        boolean shared = condition instanceof Barrier || waiter == null; // no frame makes these true
+        boolean needsNoFrame = condition instanceof Barrier || waiter == null;
         while (++turns % TURNS_PER_CLOCK != 0 && !(callbacks.hasDue() && waiter != null)) {
             int work = high.poll(1);
             if (work == 0) {
                 work = normal.poll(1);
             }
             work += contexts.flush();
-            if ((work != 0 || shared) && condition.getAsBoolean()) {
+            if ((work != 0 || needsNoFrame) && condition.getAsBoolean()) {
                 return true;
             } else if (work != 0) {
                 busy = true;
